@@ -1,0 +1,1 @@
+"""Questions, from a first draft to a sealed release."""

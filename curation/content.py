@@ -1,0 +1,33 @@
+"""What a revision says, before it is stored."""
+
+from dataclasses import dataclass
+
+from stumper.images import Image
+
+CATEGORIES = (
+    "Math",
+    "Physics",
+    "Chemistry",
+    "Biology/Medicine",
+    "Computer Science/AI",
+    "Engineering",
+    "Humanities/Social Science",
+    "Other",
+)
+MAX_CHOICES = 26
+MAX_TEXT_LENGTH = 100_000
+MAX_LABEL_LENGTH = 200
+
+
+@dataclass(slots=True, kw_only=True)
+class Content:
+    text: str
+    answer: str  # The key: with choices, the capital letter of the right one.
+    choices: tuple[str, ...] = ()
+    alternatives: tuple[str, ...] = ()
+    tolerance: float | None = None  # Relative: 0.01 accepts a number within 1% of the key.
+    image: Image | None = None
+    rationale: str = ""
+    rationale_image: Image | None = None
+    subject: str = ""
+    category: str = "Other"

@@ -1,0 +1,1 @@
+"""Reviews, decisions and the money that follows them."""

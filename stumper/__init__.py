@@ -1,0 +1,1 @@
+"""Stumper: collect, screen, review and run expert-written AI benchmarks."""
