@@ -1,0 +1,85 @@
+"""Answers that are the same text, up to what cannot change their meaning."""
+
+import re
+import unicodedata
+
+from stumper.judging.markup import unwrap
+
+# NFKC would do this too, but it also turns 2² into 22.
+_LOOK_ALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    {"−": "-", "‐": "-", "‑": "-", "–": "-", "’": "'", "“": '"', "”": '"', "µ": "μ", "⁄": "/"}
+)
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<!\\)\\(?:[,;: ]|q?quad\b)|(?<=[\w}])~(?=[^\W\d]|\\| )", " "),
+        (r"\\(?:!|(?:left|right|displaystyle)(?![A-Za-z]))", ""),
+        (r"\\[dtc]frac", r"\\frac"),
+        (r"\\([%$])", r"\1"),
+        (r"\{,\}", ","),
+        (r"(?:\{\})?\^ ?(?:\\circ|\{ ?\\circ ?\})|\\degree\b", "°"),
+    )
+]
+_LEAD_IN = re.compile(r"(?:the )?(?:final |correct )?answer is:? (?=\S)", re.IGNORECASE)
+_SPACE_BY_SYMBOL = re.compile(r" (?=[^\w.])|(?<=[^\w.]) ")
+_PROSE = re.compile(r"(?:[^\W_]|[ ,.'&:-])+")
+_WORD_BREAK = re.compile(r"([ ,.&:-]+)")
+_GENOTYPE = re.compile(r"(?:(.)\1)+")
+_SMALL_WORDS = frozenset({"an", "as", "at", "by", "de", "in", "is", "it", "of", "on", "or", "to"})
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def normalise(text: str) -> str:
+    """The one spelling that every rule reads."""
+    if text.isascii() and text.isalnum():
+        return text
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_LOOK_ALIKES)
+    text = unwrap(text)
+    if "\\" in text or "{" in text or "~" in text:
+        for pattern, replacement in _RESPELLINGS:
+            text = pattern.sub(replacement, text)
+    text = " ".join(text.split())
+    return text[lead_in.end() :] if (lead_in := _LEAD_IN.match(text)) else text
+
+
+def compare_text(key: str, answer: str) -> bool | None:
+    """Different words may mean the same, so only yes against no is ever False."""
+    if same_text(key, answer):
+        return True
+    truths = _TRUTHS.get(key.lower()), _TRUTHS.get(answer.lower())
+    if None in truths or "NO" in (key, answer):  # NO is also a gas.
+        return None
+    return truths[0] == truths[1]
+
+
+def same_text(key: str, answer: str) -> bool:
+    if _SPACE_BY_SYMBOL.sub("", key) == _SPACE_BY_SYMBOL.sub("", answer):
+        return True
+    key, answer = _without_article(key), _without_article(answer)
+    if key.lower() != answer.lower() or not _PROSE.fullmatch(key):
+        return False
+    ours, theirs = _WORD_BREAK.split(key), _WORD_BREAK.split(answer)
+    # After a number comes a unit, where case matters: 5 mbar is not 5 Mbar.
+    after_number = [False, False, *(word.isdigit() for word in ours)]
+    return all(
+        one == other or (not is_unit and _case_is_style(one, other, in_phrase=len(ours) > 1))
+        for one, other, is_unit in zip(ours, theirs, after_number, strict=False)
+    )
+
+
+def _without_article(text: str) -> str:
+    return text[4:] if text.startswith(("the ", "The ")) and len(text) > 6 else text
+
+
+def _case_is_style(one: str, other: str, *, in_phrase: bool) -> bool:
+    """True of Paris and paris, but not of CO and Co, or of Aabb and aabb."""
+    word = one.lower()
+    if len(word) < 3:
+        return in_phrase and word in _SMALL_WORDS and not (one.isupper() or other.isupper())
+    if not word.replace("'", "").isalpha() or _GENOTYPE.fullmatch(word):
+        return False
+    styles = {word, word.capitalize()}
+    if len(word) > 4 or in_phrase:
+        styles.add(word.upper())
+    return one in styles and other in styles
