@@ -1,0 +1,65 @@
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+# The question, whether the attempt was right (None: unscored), and a confidence from 0 to 100.
+Row = tuple[Hashable, bool | None, float | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """One array entry per attempt, in the order of the file or release."""
+
+    question_ids: tuple[Hashable, ...]
+    question: Integers  # Positions in question_ids. Repeats share one.
+    scored: Mask
+    right: Mask
+    has_confidence: Mask  # Scored, and a confidence was stated.
+    confidence: Floats  # Meaningful only where has_confidence.
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Row]) -> Self:
+        rows = list(rows)
+        positions: dict[Hashable, int] = {}
+        question = [positions.setdefault(row[0], len(positions)) for row in rows]
+        # NumPy reads None as NaN; the masks take over from there.
+        correct = np.array([row[1] for row in rows], dtype=float)
+        confidence = np.array([row[2] for row in rows], dtype=float)
+        if ((confidence < 0) | (confidence > 100)).any():
+            raise ValueError("A confidence must be from 0 to 100.")
+        scored = ~np.isnan(correct)
+        return cls(
+            question_ids=tuple(positions),
+            question=np.array(question, dtype=np.intp),
+            scored=scored,
+            right=correct == 1,
+            has_confidence=scored & ~np.isnan(confidence),
+            confidence=np.nan_to_num(confidence),
+        )
+
+    def __len__(self) -> int:
+        return len(self.question)
+
+    def take(self, rows: Integers | Mask) -> "Outcomes":
+        """The given attempts, and only the questions that they answer."""
+        kept, question = np.unique(self.question[rows], return_inverse=True)
+        return Outcomes(
+            question_ids=tuple(self.question_ids[position] for position in kept.tolist()),
+            question=question,
+            scored=self.scored[rows],
+            right=self.right[rows],
+            has_confidence=self.has_confidence[rows],
+            confidence=self.confidence[rows],
+        )
+
+    def per_question(self, rows: Mask | None = None) -> Integers:
+        """How many of the given attempts, or of all, each question has."""
+        question = self.question if rows is None else self.question[rows]
+        return np.bincount(question, minlength=len(self.question_ids))
