@@ -34,7 +34,8 @@ def text(value: Any, what: str, limit: int = MAX_TEXT_LENGTH, *, strip: bool = T
 
 
 def label(value: Any, what: str) -> str:
-    return text(value, what, MAX_LABEL_LENGTH)
+    """A name on one line, so that an odd space does not make a second subject or author."""
+    return " ".join(text(value, what, MAX_LABEL_LENGTH).split())
 
 
 def _spelled(value: Any, what: str) -> str:

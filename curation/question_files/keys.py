@@ -13,14 +13,12 @@ _POWER_OF_TEN = re.compile(r"(?:\\\w+\s*\{\s*)?10\s*\^")
 _COURSE_UNIT = re.compile(r"\d+$|(?:unit|chapter|week|module)\s*\d|(?:unit|dimension)less", re.I)
 
 
-def accepted_answers(cell: Any, *, many: bool) -> list[str]:
+def listed_answers(cell: Any, *, many: bool) -> list[str]:
     """The key and its alternatives. `many` says that the column holds a list of them."""
     if many:
         cell = structure(cell)
         found = items(cell.get("text", cell) if isinstance(cell, dict) else cell, "answer")
         return list(dict.fromkeys(filter(None, found)))
-    if not isinstance(cell, list):
-        return [text(cell, "answer")]
     if cell and _is_numeric(cell):
         return [text(_spelled(cell), "answer")]
     if len(cell) > 1:

@@ -14,9 +14,9 @@ from stumper.tables import column_name
 # `problem_id` is no id: it is usually a number in a textbook, and repeats.
 _NAMES = {
     "id": "uid uuid unique_id question_id qid task_id record_id",
-    "question": "question_text problem problem_text problem_statement prompt stem input query "
-    "text q",
-    "context": "passage",
+    "question": "question_text problem problem_text problem_statement prompt stem instruction "
+    "input query text q",
+    "context": "passage input",
     "answer": "final_answer correct_answer answer_key correct_option correct_choice gold_answer "
     "golden_answer ground_truth expected_answer reference_answer best_answer answer_number "
     "answer_latex",

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
-from curation.content import Content
+from curation.content import MAX_LABEL_LENGTH, Content
 from curation.question_files.categories import category_of, spelled
 from curation.question_files.cells import is_placeholder, items, label, structure, text
 from curation.question_files.choice_keys import ChoiceKeys, Style, readings
 from curation.question_files.choices import listed_choices, mixed_choices, split_choices
-from curation.question_files.keys import accepted_answers, split_solution, tolerance, with_unit
+from curation.question_files.keys import listed_answers, split_solution, tolerance, with_unit
 from curation.question_files.layout import Layout
 from curation.question_files.pictures import Pictures
 from stumper.errors import InputError
@@ -38,7 +38,7 @@ def read_question(
     content = _question_and_key(row, layout, is_final)
     if layout.choices or layout.wrong_answers:
         _add_listed_choices(content, row, layout, keys)
-    if not content.choices:
+    if not content.choices and (layout.answer_type or "\n" in content.text):
         _add_written_choices(content, row[layout.answer_type] if layout.answer_type else None)
     if layout.unit and not content.choices:
         content.answer = with_unit(content.answer, row[layout.unit])
@@ -52,7 +52,7 @@ def read_question(
         content.image = pictures.read(*(row[column] for column in layout.images))
     if layout.rationale_image:
         content.rationale_image = pictures.read(row[layout.rationale_image])
-    uid = label(row[layout.id], "id") if layout.id else ""
+    uid = text(row[layout.id], "id", MAX_LABEL_LENGTH) if layout.id else ""
     author_name = label(row[layout.author_name], "author's name") if layout.author_name else ""
     return ImportedQuestion(number, uid, author_name, content)
 
@@ -65,7 +65,10 @@ def _question_and_key(row: dict[str, Any], layout: Layout, is_final: bool) -> Co
         context = text(row[layout.context], "context")
         if context not in question:
             question = text(f"{context}\n\n{question}", "question")
-    key, *alternatives = accepted_answers(row[layout.answer], many=layout.many_answers) or [""]
+    if layout.many_answers or isinstance(row[layout.answer], list):
+        key, *alternatives = listed_answers(row[layout.answer], many=layout.many_answers) or [""]
+    else:
+        key, alternatives = text(row[layout.answer], "answer"), []
     if not key:
         raise InputError("The answer is missing.")
     working, key = ("", key) if is_final else split_solution(key)

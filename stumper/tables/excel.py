@@ -3,7 +3,6 @@
 import datetime
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 from fractions import Fraction
@@ -55,6 +54,8 @@ def read_excel(path: Path, recognises: Recogniser) -> Iterator[Row]:
 
 
 def _open(path: Path) -> Any:
+    import zipfile
+
     import openpyxl
 
     with zipfile.ZipFile(path) as archive:
