@@ -1,0 +1,1 @@
+"""A benchmark to click through with no API key."""
