@@ -15,15 +15,19 @@ _DIGITS = 60
 _CONVERSION = ConversionConfig(lowercase_symbols=False, interpret_as_mixed_fractions=False)
 _DECIMAL = re.compile(r"(\d*)\.(\d+)")
 _MIXED_NUMBER = re.compile(r"\d ?\\frac\{\d+\}\{\d+\}")
+_SUM_OR_QUOTIENT = re.compile(r"[+/]|frac")
+_PARTS = re.compile(r"\d+(?: ?(?:[+×]|\\times) ?\d+)+")
 # An angle may be in degrees, and a lone e may be a charge.
-_DEPENDS_ON_CONTEXT = re.compile(r"sin|cos|tan|cot|sec|csc|(?<![A-Za-z])e(?![A-Za-z^])")
+_DEPENDS_ON_CONTEXT = re.compile(r"sin|cos|tan|cot|sec|csc|(?<![A-Za-z])e(?![A-Za-z^]|[-+]?\d)")
 
 
 def compare(key: str, answer: str, tolerance: Fraction | None) -> bool | None:
     ours, theirs = _parse(key), _parse(answer)
     if ours is None or theirs is None:
         return None
-    if ours.free_symbols or theirs.free_symbols:
+    if symbols := ours.free_symbols | theirs.free_symbols:
+        if len(symbols) > 1 and not _SUM_OR_QUOTIENT.search(key + answer):
+            return None  # A bare product may be a word in a group, where order matters.
         # Never False: the question may relate the symbols, or leave a constant free.
         return _identical(ours, theirs) or None
 
@@ -35,6 +39,8 @@ def compare(key: str, answer: str, tolerance: Fraction | None) -> bool | None:
         difference = (ours - theirs).doit()
         if difference.is_Rational and difference != 0:
             return False if tolerance is None else tolerance > 0
+        if _PARTS.fullmatch(key) and _PARTS.fullmatch(answer):
+            return None  # A 2 by 3 matrix is not a 3 by 2 one, nor a 4+2 addition a 3+3 one.
         return _identical(ours, theirs) or None
     verdict = compare_numbers(expected, given, tolerance)
     if verdict is False and (

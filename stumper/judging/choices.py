@@ -2,35 +2,37 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_uppercase
 
-from stumper.judging.markup import LONGEST_ANSWER
 from stumper.judging.numbers import read_number
 from stumper.judging.text import normalise, same_text
 
 _LETTERED = re.compile(
     r"(?i:(?:option|choice|answer choice|answer|letter):? )?"
-    r"(?:[(\[] ?(?P<enclosed>[A-Za-z]) ?[)\]][.:]?"
-    r"|(?P<letter>[A-Za-z])(?:[.):]|\Z| -(?= )|(?= \()))"
-    r" ?(?:- )?(?P<text>.*)"
+    r"(?:[(\[] ?(?P<enclosed>[A-Za-z]) ?[)\]][.:]?|(?P<letter>[A-Za-z])(?:[.):, ]|\Z))"
+    r" ?(?:[-—] )?(?P<text>.*)"
 )
+_LETTER_LAST = re.compile(r"(.+) \((?i:option |choice )?([A-Z])\)")
+_LONGEST_CHOICE = 600
+_ARTICLE = re.compile(r"\AA (?=[a-z]{3})")
 _OPTION = re.compile(r"\(([A-Ja-j])\)|([A-J])\)?")
 
 
 def options_named(text: str, choices: Sequence[str]) -> set[int]:
     """Each option that the text can be read as naming, by letter or in full."""
-    lettered = _LETTERED.fullmatch(text)
-    index = ord((lettered["enclosed"] or lettered["letter"]).upper()) - ord("A") if lettered else -1
-    if not lettered or index >= len(choices):
+    if lettered := _LETTERED.fullmatch(text):
+        letter, words = lettered["enclosed"] or lettered["letter"], lettered["text"]
+    elif lettered := _LETTER_LAST.fullmatch(text):
+        words, letter = lettered.groups()
+    if not lettered or (index := ord(letter.upper()) - ord("A")) >= len(choices):
         return _spelled_out(text, choices)
-    if not lettered["text"]:
+    if not words:
         # A bare C may also be the option whose text is C.
         return {index} | {i for i, choice in enumerate(choices) if choice.strip(" $") == text}
-    # The words after a letter may take it back, so they must be that option's own.
-    words = normalise(lettered["text"])
-    spellings = [words, words[1:-1]] if words[:1] + words[-1:] == "()" else [words]
-    if any(_is_choice(spelling, choices[index]) for spelling in spellings):
-        return {index}
-    return _spelled_out(text, choices)
+    # The words beside a letter may take it back, so they must be that option's own.
+    spellings = [words, words[1:-1]] if words[0] + words[-1] == "()" else [words]
+    agrees = any(_is_choice(normalise(spelling), choices[index]) for spelling in spellings)
+    return _spelled_out(text, choices) | ({index} if agrees else set())
 
 
 def compare_options(key: set[int], answer: set[int]) -> bool | None:
@@ -39,10 +41,12 @@ def compare_options(key: set[int], answer: set[int]) -> bool | None:
     return False if answer and not answer & key else None
 
 
-def key_options(key: str, choices: Sequence[str]) -> set[int]:
-    if len(key) == 1 and 0 <= (index := ord(key) - ord("A")) < min(len(choices), 26):
-        return {index}
-    return options_named(key, choices)
+def right_options(key: str, alternatives: Sequence[str], choices: Sequence[str]) -> set[int]:
+    """The options that the key names and, if there are any, those of alternative letters."""
+    letters = list(ascii_uppercase[: len(choices)])
+    right = {letters.index(key)} if key in letters else options_named(key, choices)
+    others = [alternative.strip("()").upper() for alternative in alternatives]
+    return right and right | {letters.index(other) for other in others if other in letters}
 
 
 def compare_letters(key: str, answer: str) -> bool | None:
@@ -59,10 +63,11 @@ def _spelled_out(text: str, choices: Sequence[str]) -> set[int]:
 
 
 def _is_choice(text: str, choice: str) -> bool:
-    if len(choice) > LONGEST_ANSWER:
-        return False
+    if len(choice) > _LONGEST_CHOICE:
+        return choice == text
     choice = normalise(choice)
-    if same_text(choice, text):
+    # An opening "A" is an article here, though elsewhere it may be a symbol.
+    if same_text(*(_ARTICLE.sub("a ", spelling) for spelling in (choice, text))):
         return True
     ours, theirs = read_number(choice), read_number(text)
     return bool(ours and theirs and ours.value == theirs.value)

@@ -20,15 +20,18 @@ _RESPELLINGS = [
 ]
 _COMMAND = re.compile(rf"\\(?:frac|binom|cdot|times|pi|{_FUNCTIONS}|{_GREEK})(?![A-Za-z])")
 _GRAMMAR = re.compile(r"[A-Za-z0-9 .+\-*/^_!(){}#]+")
-_OPERATION = re.compile(r"[-+*/^!#]")
+_CROSS_PRODUCT = re.compile(r"[A-Za-z] ?(?:\\times|×) ?[A-Za-z]")
+_OPERATION = re.compile(r"[-+*/^!#]|\d[a-z]")
 _UNCLEAR = re.compile(
     r"""
       [A-Za-z]{3} | [A-Z][A-Za-z0-9_]           # A word or a chemical formula.
     | !! | \^\{[^{}]*\}\^ | \d[ ]+\d | \d[eE][-+]?\d | \.(?!\d) | \.\d+\. | (?<![\d.])0\d
     | /[ ]?(?:[\d.]+[ ]?|[A-Za-z][ ]?)[A-Za-z(\#]  # 1/2x
     | (?<![A-Za-z])[fgA-Z]\( | \.\d+[({]\d+[)}]     # A function; the repeating decimal 0.1(6).
-    | \A[\d ]+(?:-[\d ]+)+\Z | \A\d+(?:/\d+){2}\Z   # A range, a score or a date.
+    | \A[\d. ]+(?:-[\d. ]+)+\Z | \A\d+(?:/\d+){2}\Z # A range, a score or a date.
     | \A[A-Za-z]+(?:[-/][A-Za-z]+)+\Z               # A-B
+    | [a-z]\^\{\d+\}[ ]?\d                          # The electron shells 1s^2 2s^1.
+    | \{d[ ]?[a-z]\} | /[ ]?d[a-z] | \^\{?T         # A derivative or a transpose.
     """,
     re.VERBOSE,
 )
@@ -40,6 +43,8 @@ def as_latex(text: str) -> str | None:
         return None
     if number := read_number(text):
         return rf"\frac{{{number.value.numerator}}}{{{number.value.denominator}}}"
+    if _CROSS_PRODUCT.search(text):
+        return None
     text = with_plain_powers(text).translate(_SYMBOLS)
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)

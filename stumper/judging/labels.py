@@ -23,7 +23,7 @@ _OTHER = (
 _LABEL = re.compile(
     rf"(?<![A-Za-z])(?:(?P<answer>{_ANSWER})|(?P<confidence>{_CONFIDENCE})|(?P<other>{_OTHER}))"
     r"(?: \([^()\n]{1,24}\)(?=[*_]{0,3}:))?(?P<closer>[*_}]{0,3})"
-    r"(?:[ \xa0\u202f]{0,2}(?P<colon>[:：])|[ \t]{0,8}(?=\n|\Z)"
+    r"(?:[ \xa0\u202f]{0,2}(?P<colon>[:：])|[ \t#]{0,8}(?=\n|\Z)"
     r"| [-–—=] |(?(confidence) (?=\d)|(?!)))",
     re.IGNORECASE,
 )
@@ -54,6 +54,8 @@ def _label(text: str, found: re.Match[str]) -> Label | None:
     _, newline, before = text[max(0, start - _LOOK_BEHIND) : start].rpartition("\n")
     opener = opening[0] if (opening := _OPENER.search(before)) else ""
     if (newline or start <= _LOOK_BEHIND) and _DECORATION.fullmatch(before):
+        if not (found["colon"] or before) and found[0][0].islower():
+            return None  # A word alone on a line, not a heading.
         start -= len(before)
     elif found["colon"] and _is_label_within_line(found, before.removesuffix(opener)):
         start -= len(opener)

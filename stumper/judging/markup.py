@@ -16,6 +16,7 @@ _WRAPPER = re.compile(
     re.DOTALL,
 )
 _COMMAND_AT_END = re.compile(r"\\[A-Za-z]+\Z")
+_DELIMITER = re.compile(r"[*_$\\]")
 _PAIRS = [
     re.compile(pattern, re.DOTALL)
     for pattern in (
@@ -23,8 +24,8 @@ _PAIRS = [
         r"\A\*([^*]+)\*\Z",
         r"\A(?!__[a-z_]+__\Z)__?([^_]+)__?\Z",  # Not Python's __len__.
         r"\$\$(.+?)\$\$",
-        r"(?<!\\)\\\((.+?)\\\)",
-        r"(?<!\\)\\\[(.+?)\\\]",
+        r"(?<!\\)\\\(((?:(?!\\\().)+?)\\\)",
+        r"(?<!\\)\\\[((?:(?!(?<!\\)\\\[).)+?)\\\]",
         r"(?<!\\)\$((?:\\.|[^$\\])+)\$(?!\d)",  # Not the prices in "$5 and $10".
         r"\A\\displaystyle\b(.+)",
     )
@@ -44,7 +45,7 @@ def unwrap(text: str) -> str:
             return (code[1] or code[2]).strip()
         before = text
         text = _FULL_STOP.sub("", _without_wrappers(text)).strip()
-        for pair in _PAIRS:
+        for pair in _PAIRS if _DELIMITER.search(text) else ():
             text = pair.sub(_inside, text).strip()
         if text == before or _PLAIN.fullmatch(text):
             break

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
-from stumper.judging.choices import compare_letters, compare_options, key_options, options_named
+from stumper.judging.choices import compare_letters, compare_options, options_named, right_options
 from stumper.judging.formulas import as_latex
 from stumper.judging.isolation import IsolatedRule
 from stumper.judging.lists import compare_lists
@@ -17,7 +17,8 @@ from stumper.judging.text import compare_text, normalise
 
 _SECONDS = 1.7  # Leaves room, within two seconds, for a busy machine to wake the caller.
 _MOST_CHOICES = 52
-_MOST_KEYS = 200
+_MOST_KEYS = 500
+_MOST_CHARACTERS = 20_000
 _ASSIGNMENT = re.compile(r"((?:[^\W\d_]|\\[A-Za-z]+)(?:_\w|_\{\w+\})?) ?= ?([^=,]+)")
 
 _units = IsolatedRule("stumper.judging.units")
@@ -68,7 +69,8 @@ def _match(
         return None
     if not (answer := answer.strip()):
         return False
-    if max(map(len, [answer, *keys])) > LONGEST_ANSWER or len(keys) > _MOST_KEYS:
+    lengths = [len(answer), *map(len, keys)]
+    if max(lengths) > LONGEST_ANSWER or sum(lengths) > _MOST_CHARACTERS or len(keys) > _MOST_KEYS:
         return answer in keys or None
     keys = [normalise(key) or key for key in keys]
     answer = normalise(answer) or answer
@@ -76,11 +78,11 @@ def _match(
     if choices:
         if len(choices) > _MOST_CHOICES:
             return None
-        right = key_options(keys[0], choices)
-        if right:
-            right = right.union(*(key_options(key, choices) for key in keys[1:]))
+        if right := right_options(keys[0], keys[1:], choices):
+            # An alternative in words may describe any option, so then none is surely wrong.
             verdict = compare_options(right, options_named(answer, choices))
-            return verdict if verdict is not None else answer in keys[1:] or None
+            in_words = [key for key in keys[1:] if len(key.strip("()")) > 1]
+            return (verdict or answer in in_words or None) if in_words else verdict
 
     verdicts = set()
     for key in keys:

@@ -13,12 +13,13 @@ _NUMBER = re.compile(
         (?:(?P<whole>\d+)[ ]?)?\\frac[ ]?(?:\{(?P<top>-?\d+)\}|(?P<top_digit>\d))
         [ ]?(?:\{(?P<bottom>\d+)\}|(?P<bottom_digit>\d))
       | (?:(?P<units>\d+)[ ])?(?P<numerator>\d+)[ ]?/[ ]?(?P<denominator>\d+)(?![A-Za-z\\])
+      | 10\^(?P<magnitude>[-+]?\d{1,3}|\{[-+]?\d{1,3}\})
       | (?=\.?\d)
         (?P<integer>[1-9]\d{0,2}(?P<separator>[, ])\d{3}(?:(?P=separator)\d{3})*(?!\d)|\d*)
         (?:\.(?P<decimals>\d+))?
         (?:
             [eE](?P<exponent>[-+]?\d{1,3})
-          | [ ]?(?:\\times|\\cdot|[×x*·⋅])[ ]?10[ ]?(?:\^|\*\*)[ ]?
+          | [ ]?(?:\\times|\\cdot|[×x*·⋅ ])[ ]?10[ ]?(?:\^|\*\*)[ ]?
             (?P<power>[-+]?\d{1,3}|\{[ ]?[-+]?\d{1,3}[ ]?\}|\([-+]?\d{1,3}\))
         )?
     )
@@ -47,7 +48,7 @@ def split_number(text: str) -> tuple[Number, str] | None:
     """The number that the text starts with, and the rest of the text."""
     if len(text) > _LONGEST or not (found := _NUMBER.match(with_plain_powers(text))):
         return None
-    number = _fraction(found) if found["integer"] is None else _decimal(found)
+    number = _fraction(found) if found["integer"] is found["magnitude"] is None else _decimal(found)
     if number is None:
         return None
     if found["sign"] == "-":
@@ -62,8 +63,9 @@ def read_number(text: str) -> Number | None:
 
 def _decimal(found: re.Match[str]) -> Number:
     decimals = found["decimals"] or ""
-    digits = int(found["integer"].replace(",", "").replace(" ", "") + decimals)
-    power = found["exponent"] or found["power"]
+    integer = "1" if found["magnitude"] else found["integer"]
+    digits = int(integer.replace(",", "").replace(" ", "") + decimals)
+    power = found["exponent"] or found["power"] or found["magnitude"]
     places = (int(power.strip("{}() ")) if power else 0) - len(decimals)
     up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
     return Number(Fraction(digits * up, down), Fraction(up, down), bool(power or digits % down))
@@ -102,7 +104,8 @@ def _may_be_rounding(key: Number, answer: Number, gap: Fraction) -> bool:
     if not measured and key.value.denominator == answer.value.denominator == 1:
         # Counts are exact, but for a figure as round as 2600 beside 2598.
         step = max(as_measurement(key).step, as_measurement(answer).step)
-        return step >= 100 and size >= 1000 and 1 < gap <= min(step / 2, size / 20)
+        margin = step / 2 if size >= 10 * step else size * _SMALL_MARGIN
+        return step >= 100 and size >= 1000 and 1 < gap <= margin
     if measured and gap <= size * _SMALL_MARGIN:  # Rounding along the way moves the last digits.
         return True
     coarse = max(key, answer, key=lambda number: number.step)
@@ -110,4 +113,5 @@ def _may_be_rounding(key: Number, answer: Number, gap: Fraction) -> bool:
         return gap < coarse.step < 1
     if gap == coarse.step:  # 0.66 is cut off where 0.67 is rounded.
         return coarse.step < 1 and gap <= size * 2 * _SMALL_MARGIN
-    return gap < coarse.step and gap <= size / 3
+    cut_off = gap < coarse.step and abs(coarse.value) < size
+    return (gap <= coarse.step / 2 or cut_off) and gap <= size / 3

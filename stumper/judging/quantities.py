@@ -24,6 +24,7 @@ _SPELLINGS = [
     )
 ]
 _FACTOR = re.compile(r" *([^\W\d_]+|°[CF]?|%)(?: ?\^ ?(?:(-?\d)|\{(-?\d)\}|\((-?\d)\)))? *")
+_COUNT = re.compile(r"-?[0-9]{1,30}(?<!00)")
 _ONE_COMMA = re.compile(r"-?\d{1,3},\d{3}")
 
 
@@ -65,6 +66,8 @@ def _read_unit(text: str) -> Unit | None:
 
 def compare_quantities(key: str, answer: str, tolerance: Fraction | None) -> bool | None:
     """Settles pairs whose units need no conversion."""
+    if tolerance is None and _COUNT.fullmatch(key) and _COUNT.fullmatch(answer):
+        return int(key) == int(answer)  # The commonest pair, spared the arithmetic of fractions.
     if not (ours := read_quantity(key)) or not (theirs := read_quantity(answer)):
         return None
     if ours.currency and theirs.currency and ours.currency != theirs.currency:

@@ -20,6 +20,7 @@ _CLOSING_CHOICE = re.compile(
     r"(?i:\banswer is)[*:]{0,3} (?i:option |choice )?[*$]{0,2}"
     r"(?:\((?P<bracketed>[A-Za-z])\)|(?P<bare>[A-Z])(?=[*$.]*\Z))(?P<rest>(?:(?!answer is).)*)\Z"
 )
+_DOUBT = re.compile(r"(?i:\b(?:if|whether|doubt|unlikely|not)|n['’]t)\b[^.,;:]{0,24}\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +93,8 @@ def _unlabelled_answer(text: str, parts: dict[str, str]) -> str:
     if "confidence" in parts:
         lines = [line for line in lines if line.strip() and "onfidence" not in line]
     if lines and (closing := _CLOSING_CHOICE.search(lines[-1].strip())):
+        if _DOUBT.search(closing.string, 0, closing.start()):
+            return ""
         letter = closing["bracketed"] or closing["bare"]
         # What follows is kept, since it may be "or (D)".
         rest = closing["rest"].lstrip("*$").rstrip("*. ")

@@ -9,6 +9,10 @@ from stumper.judging.markup import unwrap
 _LOOK_ALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     {"−": "-", "‐": "-", "‑": "-", "–": "-", "’": "'", "“": '"', "”": '"', "µ": "μ", "⁄": "/"}
 )
+_LOOK_ALIKES |= {
+    ord(glyph): "\\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKC", glyph).split("⁄"))
+    for glyph in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+}
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -35,7 +39,7 @@ def normalise(text: str) -> str:
         return text
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(_LOOK_ALIKES)
-    text = unwrap(text)
+    text = unwrap(text.replace("rm{~", "rm{ "))
     if "\\" in text or "{" in text or "~" in text:
         for pattern, replacement in _RESPELLINGS:
             text = pattern.sub(replacement, text)
@@ -54,9 +58,9 @@ def compare_text(key: str, answer: str) -> bool | None:
 
 
 def same_text(key: str, answer: str) -> bool:
-    if _SPACE_BY_SYMBOL.sub("", key) == _SPACE_BY_SYMBOL.sub("", answer):
-        return True
-    key, answer = _without_article(key), _without_article(answer)
+    if key.replace(" ", "") == answer.replace(" ", ""):
+        return _SPACE_BY_SYMBOL.sub("", key) == _SPACE_BY_SYMBOL.sub("", answer)
+    key, answer = _bare(key), _bare(answer)
     if key.lower() != answer.lower() or not _PROSE.fullmatch(key):
         return False
     ours, theirs = _WORD_BREAK.split(key), _WORD_BREAK.split(answer)
@@ -68,7 +72,9 @@ def same_text(key: str, answer: str) -> bool:
     )
 
 
-def _without_article(text: str) -> str:
+def _bare(text: str) -> str:
+    if text[:1] == text[-1:] == '"':
+        text = text[1:-1]
     return text[4:] if text.startswith(("the ", "The ")) and len(text) > 6 else text
 
 
