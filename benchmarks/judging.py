@@ -6,6 +6,7 @@ python benchmarks/judging.py [DATA_FOLDER] [--disagreements] [--rules-only]
 import argparse
 import json
 import logging
+import random
 import re
 import time
 import timeit
@@ -15,6 +16,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stumper.judging import match, match_quickly, parse_reply
+
+MOST_FOR_MATH_VERIFY = 1_600  # It needs over eight minutes for all of EVOUNA.
 
 
 class Pair(NamedTuple):
@@ -173,8 +176,12 @@ def main() -> None:
         differing += report(f"{name}, rules", pairs, by_rules, target)
         if len(clear := [pair for pair in pairs if not pair.label_in_doubt]) < len(pairs):
             report(f"{name}, rules, replies that give one letter", clear, by_rules, Target())
-        if not options.rules_only:
-            report(f"{name}, Math-Verify", pairs, by_math_verify, Target())
+        if options.rules_only:
+            continue
+        if len(pairs) > MOST_FOR_MATH_VERIFY:
+            name, pairs = f"{name} sample", random.Random(0).sample(pairs, MOST_FOR_MATH_VERIFY)
+            report(f"{name}, rules", pairs, by_rules, Target())
+        report(f"{name}, Math-Verify", pairs, by_math_verify, Target())
     print()
     report_speed()
     for pair in differing if options.disagreements else ():
