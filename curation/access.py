@@ -1,0 +1,75 @@
+"""Who may see a question. Pages, the API, images and exports all ask here."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from curation.models import Assignment, Question, Release, ReleaseItem, Revision
+from stumper.accounts.access import roles_of
+from stumper.accounts.models import Benchmark, Role, User
+from stumper.inference.models import Attempt
+
+ROLE_OF_ROUND = {1: Role.REVIEWER, 2: Role.SENIOR_REVIEWER}
+WRITERS = (Role.CONTRIBUTOR, Role.ORGANISER)
+RELEASE_READERS = (Role.RESEARCHER, Role.ORGANISER)
+
+
+def questions_for(user: User, benchmark: Benchmark) -> QuerySet[Question]:
+    """Those whose whole history the person may see: their own or, for an organiser, all."""
+    roles = roles_of(user, benchmark)
+    questions = benchmark.questions.select_related("current", "author")
+    if Role.ORGANISER in roles:
+        return questions
+    return questions.filter(author=user) if roles else questions.none()
+
+
+def get_question_for(user: User, benchmark: Benchmark, pk: int) -> Question:
+    return get_object_or_404(questions_for(user, benchmark), pk=pk)
+
+
+def may_write(user: User, question: Question) -> bool:
+    """A question is its author's to change. Imported ones are the organisers'."""
+    roles = roles_of(user, question.benchmark)
+    if question.author_id is None:
+        return Role.ORGANISER in roles
+    return question.author_id == user.pk and not roles.isdisjoint(WRITERS)
+
+
+def rounds_of(roles: set[str]) -> list[int]:
+    return [number for number, role in ROLE_OF_ROUND.items() if role in roles]
+
+
+def assignments_for(user: User, benchmark: Benchmark) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(
+        reviewer=user,
+        revision__question__benchmark=benchmark,
+        round__in=rounds_of(roles_of(user, benchmark)),
+    ).exclude(status__in=[Assignment.Status.DECLINED, Assignment.Status.LAPSED])
+
+
+def releases_for(user: User, benchmark: Benchmark) -> QuerySet[Release]:
+    releases: QuerySet[Release] = benchmark.releases.order_by("-pk")
+    return releases.none() if roles_of(user, benchmark).isdisjoint(RELEASE_READERS) else releases
+
+
+def revisions_for(user: User, benchmark: Benchmark) -> QuerySet[Revision]:
+    """Reviewers and researchers see the revisions that they were given, and no others."""
+    this = OuterRef("pk")
+    released = ReleaseItem.objects.filter(release__in=releases_for(user, benchmark))
+    return Revision.objects.filter(
+        Q(Exists(questions_for(user, benchmark).filter(pk=OuterRef("question"))))
+        | Q(Exists(assignments_for(user, benchmark).filter(revision=this)))
+        | Q(Exists(released.filter(revision=this)))
+    )
+
+
+def screening_of(revision: Revision) -> dict[str, Any]:
+    """The latest screening and its attempts, for the author, reviewers and organisers."""
+    screening = revision.screenings.order_by("pk").last()
+    attempts = (
+        Attempt.objects.filter(job__screenings=screening)
+        .select_related("job__model__endpoint", "reply", "verdict")
+        .order_by("pk")
+    )
+    return {"screening": screening, "attempts": attempts if screening else []}

@@ -1,0 +1,158 @@
+"""The rules for a submitted question, for the editor and the API alike."""
+
+import re
+from string import ascii_uppercase
+from typing import Any
+
+from django import forms
+from django.core import signing
+
+from curation.content import CATEGORIES, MAX_CHOICES, MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, Content
+from curation.models import Revision
+from stumper.errors import InputError
+from stumper.image_store import load_image, store_image
+from stumper.images import Image, check_upload_size, clean_image
+
+IMAGE_FIELDS = ("image", "rationale_image")
+LETTERED = re.compile(r"\(?([A-Za-z])[.)]\s+")
+KEPT_IMAGE = signing.Signer(salt="stumper.kept-image")
+
+
+class TextArea(forms.CharField):
+    def __init__(self, *, rows: int, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows})
+        super().__init__(max_length=MAX_TEXT_LENGTH, widget=widget, **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class Lines(TextArea):
+    """One item to a line. An indented line goes on with the item above it."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.joined(value) if isinstance(value, list | tuple) else value
+
+    def to_python(self, value: Any) -> str:
+        return super().to_python(self.prepare_value(value))
+
+    def clean(self, value: Any) -> tuple[str, ...]:
+        items = re.split(r"\n(?!    )", super().clean(value))
+        return tuple(item.replace("\n    ", "\n").strip() for item in items if item.strip())
+
+    @staticmethod
+    def joined(items: list[Any] | tuple[Any, ...]) -> str:
+        return "\n".join(str(item).replace("\n", "\n    ") for item in items)
+
+
+class QuestionForm(forms.Form):
+    text = TextArea(
+        rows=8, label="Question", help_text="Markdown and LaTeX work: $x^2$, \\(x\\), $$…$$."
+    )
+    image = forms.FileField(
+        required=False,
+        widget=forms.FileInput({"accept": "image/*"}),
+        help_text="Only if the question needs it. Up to 20 MB.",
+    )
+    choices = Lines(
+        rows=5,
+        required=False,
+        help_text="For multiple choice: one to a line, five or more if you can. Otherwise empty.",
+    )
+    answer = TextArea(
+        rows=1, help_text="Short and exact. For multiple choice, the right choice's letter."
+    )
+    alternatives = Lines(
+        rows=2, required=False, label="Other right answers", help_text="One to a line."
+    )
+    tolerance = forms.FloatField(
+        required=False,
+        min_value=0,
+        max_value=0.5,
+        label="Relative tolerance",
+        help_text="For a number: 0.01 accepts anything within 1% of it.",
+    )
+    rationale = TextArea(
+        rows=6, help_text="How to reach the answer. Reviewers read this; models never do."
+    )
+    rationale_image = forms.FileField(required=False, widget=forms.FileInput({"accept": "image/*"}))
+    subject = forms.CharField(max_length=MAX_LABEL_LENGTH, help_text="Such as Number theory.")
+    category = forms.ChoiceField()
+
+    def __init__(self, *args: Any, revision: Revision | None = None, **options: Any) -> None:
+        super().__init__(*args, **options)
+        categories = dict.fromkeys([*CATEGORIES, *([revision.category] if revision else [])])
+        self.fields["category"] = forms.ChoiceField(
+            choices=[("", "Choose one"), *((name, name) for name in categories)]
+        )
+        # The images that the question will have. A browser forgets a file after a form error.
+        self.images = {name: self._kept_image(name, revision) for name in IMAGE_FIELDS}
+        if revision:
+            typed = (name for name in self.fields if name not in IMAGE_FIELDS)
+            self.initial = {name: getattr(revision, name) for name in typed}
+
+    def _kept_image(self, name: str, revision: Revision | None) -> str:
+        if self.data.get(f"remove_{name}"):
+            return ""
+        try:
+            return KEPT_IMAGE.unsign(str(self.data.get(f"kept_{name}")))
+        except signing.BadSignature:
+            return getattr(revision, name, "")
+
+    @property
+    def kept(self) -> dict[str, str]:
+        return {field: KEPT_IMAGE.sign(name) for field, name in self.images.items() if name}
+
+    def clean_image(self) -> Image | None:
+        return self._clean_upload("image")
+
+    def clean_rationale_image(self) -> Image | None:
+        return self._clean_upload("rationale_image")
+
+    def _clean_upload(self, name: str) -> Image | None:
+        if not (upload := self.cleaned_data[name]):
+            return load_image(self.images[name])
+        try:
+            check_upload_size(upload.size)
+            image = clean_image(upload.read())
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        self.images[name] = store_image(image)
+        return image
+
+    def clean_choices(self) -> tuple[str, ...]:
+        choices: tuple[str, ...] = without_letters(self.cleaned_data["choices"])
+        if len(choices) == 1 or len(choices) > MAX_CHOICES:
+            raise forms.ValidationError(f"Give from 2 to {MAX_CHOICES} choices, or none.")
+        if len(set(choices)) < len(choices):
+            raise forms.ValidationError("Two of the choices are the same.")
+        return choices
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if not (choices := values.get("choices")) or "answer" not in values:
+            return
+        letters = ascii_uppercase[: len(choices)]
+        letter = values["answer"].strip("(). ").upper()
+        if len(letter) == 1 and letter in letters:
+            values["answer"] = letter
+        elif values["answer"] in choices:
+            values["answer"] = letters[choices.index(values["answer"])]
+        else:
+            self.add_error("answer", f"Give the right choice's letter, from A to {letters[-1]}.")
+        if values.get("alternatives") or values.get("tolerance") is not None:
+            self.add_error("alternatives", "Multiple choice has one right answer and no tolerance.")
+
+    @property
+    def content(self) -> Content:
+        return Content(**self.cleaned_data)
+
+
+def without_letters(choices: tuple[str, ...]) -> tuple[str, ...]:
+    """Drop "A. ", "B. " and so on where the author has typed them: we add our own."""
+    labels = [LETTERED.match(choice) for choice in choices]
+    if "".join(label[1].upper() if label else "?" for label in labels) != (
+        ascii_uppercase[: len(choices)]
+    ):
+        return choices
+    return tuple(LETTERED.sub("", choice, count=1) for choice in choices)

@@ -1,0 +1,1 @@
+"""Pages for writing, screening, importing and releasing questions."""

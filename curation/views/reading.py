@@ -1,0 +1,47 @@
+from django.core.files.storage import default_storage
+from django.db.models import Count, Q
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+
+from curation import access, exports
+from curation.models import State
+from stumper.accounts.access import SignedInRequest, benchmark_view
+from stumper.accounts.models import Benchmark
+from stumper.images import media_type_of
+from stumper.web import paginate, search_term
+
+
+@benchmark_view()
+def questions(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    listed = access.questions_for(request.user, benchmark)
+    counts = dict(listed.values_list("state").annotate(Count("pk")))
+    if (state := request.GET.get("state")) in State.values:
+        listed = listed.filter(state=state)
+    if term := search_term(request):
+        listed = listed.filter(
+            Q(current__text__icontains=term) | Q(current__subject__icontains=term) | Q(uid=term)
+        )
+    context = {
+        "page": paginate(request, listed.order_by("-changed_at", "-pk")),
+        "states": [(each, counts[each]) for each in State if each in counts],
+    }
+    return render(request, "curation/questions.html", context)
+
+
+@benchmark_view()
+def revision(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
+    found = get_object_or_404(access.revisions_for(request.user, benchmark), pk=pk)
+    return render(request, "curation/revision.html", {"revision": found})
+
+
+@benchmark_view()
+def image(request: SignedInRequest, benchmark: Benchmark, pk: int, field: str) -> HttpResponseBase:
+    found = get_object_or_404(access.revisions_for(request.user, benchmark), pk=pk)
+    if not (name := getattr(found, field)):
+        raise Http404
+    return FileResponse(default_storage.open(name), content_type=media_type_of(name))
+
+
+@benchmark_view()
+def export_questions(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
+    return exports.question_download(request.user, benchmark)

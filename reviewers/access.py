@@ -1,0 +1,73 @@
+"""Who may see reviews and money."""
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
+from curation.models import Assignment, Question, State
+from reviewers.models import Award, LedgerEntry, Review, ReviewPolicy
+from stumper.accounts.access import roles_of
+from stumper.accounts.models import Benchmark, Role, User
+
+STATE_OF_ROUND = {1: State.ROUND_1, 2: State.ROUND_2}
+Status = Assignment.Status
+
+
+def reviews_of(question: Question) -> QuerySet[Review]:
+    reviews: QuerySet[Review] = Review.objects.filter(assignment__revision__question=question)
+    return reviews.select_related("assignment__reviewer", "assignment__revision").order_by("-pk")
+
+
+def reviews_for(user: User, question: Question) -> QuerySet[Review]:
+    """For someone who may see the question. A round in progress is hidden from those in it."""
+    reviews = reviews_of(question)
+    is_reviewing = user.assignments.filter(revision=question.current_id, status=Status.OPEN)
+    for number, state in STATE_OF_ROUND.items():
+        if question.state == state and (question.author_id == user.pk or is_reviewing.exists()):
+            return reviews.exclude(assignment__revision=question.current_id, assignment__round=number)
+    return reviews
+
+
+def reviews_beside(assignment: Assignment) -> QuerySet[Review]:
+    """A reviewer sees their own earlier reviews and, in round 2, all of round 1."""
+    visible = Q(assignment__reviewer=assignment.reviewer_id)
+    if assignment.round == 2:
+        visible |= Q(assignment__round=1, assignment__revision__number__lte=assignment.revision.number)
+    return reviews_of(assignment.revision.question).filter(visible)
+
+
+def waiting_for(user: User, benchmark: Benchmark, round_number: int) -> QuerySet[Question]:
+    """Questions that need another review, and that this person may give."""
+    assignments = Assignment.objects.filter(revision=OuterRef("current"))
+    taken = (
+        assignments.filter(round=round_number, status__in=[Status.OPEN, Status.SCORED])
+        .values("revision")
+        .annotate(count=Count("pk"))
+        .values("count")
+    )
+    declined = user.assignments.filter(revision__question=OuterRef("pk"), status=Status.DECLINED)
+    return (
+        benchmark.questions.filter(state=STATE_OF_ROUND[round_number])
+        .exclude(author=user)
+        .exclude(Exists(assignments.filter(reviewer=user).exclude(status=Status.LAPSED)))
+        .exclude(Exists(declined))
+        .alias(taken=Coalesce(Subquery(taken), 0))
+        .filter(taken__lt=ReviewPolicy.of(benchmark).reviews_needed(round_number))
+    )
+
+
+def awards_for(user: User, benchmark: Benchmark) -> QuerySet[Award]:
+    awards: QuerySet[Award] = benchmark.awards.all()
+    return awards if Role.ORGANISER in roles_of(user, benchmark) else awards.filter(person=user)
+
+
+def with_balances(awards: QuerySet[Award]) -> QuerySet[Award]:
+    return awards.annotate(owed=Sum("entries__owed"), paid=Sum("entries__paid"))
+
+
+def entries_of(awards: QuerySet[Award]) -> QuerySet[LedgerEntry]:
+    entries: QuerySet[LedgerEntry] = LedgerEntry.objects.filter(award__in=awards)
+    return entries
+
+
+def totals_of(awards: QuerySet[Award]) -> dict[str, int]:
+    return entries_of(awards).aggregate(owed=Sum("owed", default=0), paid=Sum("paid", default=0))

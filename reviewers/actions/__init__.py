@@ -1,0 +1,1 @@
+"""Every write to reviews, decisions and the ledger."""

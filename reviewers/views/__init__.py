@@ -1,0 +1,1 @@
+"""Pages for reviewing, deciding and awarding."""

@@ -1,0 +1,5 @@
+import sys
+
+from stumper.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""People, benchmarks and who holds which role in them."""

@@ -1,0 +1,81 @@
+"""Who may see a benchmark. Being the administrator shows nobody a question: only roles do."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from stumper.accounts.models import Benchmark, Invitation, Membership, Role, User, hash_token
+
+View = Callable[..., HttpResponseBase]
+
+
+class SignedInRequest(HttpRequest):
+    user: User
+    benchmark: Benchmark
+    roles: set[str]
+
+
+def roles_of(user: User, benchmark: Benchmark) -> set[str]:
+    return set(benchmark.memberships.filter(user=user).values_list("role", flat=True))
+
+
+def require_role(actor: User, benchmark: Benchmark, *roles: Role) -> None:
+    if roles_of(actor, benchmark).isdisjoint(roles):
+        raise PermissionDenied
+
+
+def require_administrator(actor: User) -> None:
+    if not actor.is_administrator:
+        raise PermissionDenied
+
+
+def benchmarks_for(user: User) -> QuerySet[Benchmark]:
+    held = Membership.objects.filter(user=user).values("benchmark")
+    return Benchmark.objects.filter(pk__in=held).order_by("name")
+
+
+def benchmarks_to_join(user: User) -> QuerySet[Benchmark]:
+    others = Benchmark.objects.exclude(pk__in=benchmarks_for(user)).order_by("name")
+    return others if user.is_administrator else others.filter(is_open=True)
+
+
+def live_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(uses_left__gt=0, expires_at__gt=timezone.now())
+
+
+def find_invitation(token: str) -> Invitation | None:
+    return live_invitations().filter(token_hash=hash_token(token)).first()
+
+
+def benchmark_view(*roles: Role) -> Callable[[View], View]:
+    """Turn the slug in a URL into its benchmark, for members who hold one of `roles` (or any)."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: SignedInRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+            benchmark = get_object_or_404(Benchmark, slug=slug)
+            held = roles_of(request.user, benchmark)
+            if held.isdisjoint(roles or Role.values):
+                raise Http404("No Benchmark matches the given query.")
+            request.benchmark, request.roles = benchmark, held
+            return view(request, benchmark, **arguments)
+
+        return checked
+
+    return decorate
+
+
+def administrator_view(view: View) -> View:
+    @wraps(view)
+    def checked(request: SignedInRequest, **arguments: Any) -> HttpResponseBase:
+        if not request.user.is_administrator:
+            raise Http404
+        return view(request, **arguments)
+
+    return checked

@@ -1,0 +1,76 @@
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+
+from stumper.accounts.access import live_invitations, require_role, roles_of
+from stumper.accounts.actions.benchmarks import lock_benchmark
+from stumper.accounts.audit import record
+from stumper.accounts.models import Benchmark, Invitation, Membership, Role, User, hash_token
+from stumper.errors import InputError
+
+
+@transaction.atomic
+def set_roles(*, actor: User, benchmark: Benchmark, user: User, roles: Collection[str]) -> None:
+    """Give a person exactly these roles. With none, they leave the benchmark."""
+    lock_benchmark(benchmark)
+    require_role(actor, benchmark, Role.ORGANISER)
+    benchmark.memberships.filter(user=user).exclude(role__in=roles).delete()
+    for role in roles:
+        Membership.objects.get_or_create(benchmark=benchmark, user=user, role=role)
+    if not benchmark.memberships.filter(role=Role.ORGANISER).exists():
+        raise InputError("A benchmark needs an organiser. Make someone else one first.")
+    if Role.ORGANISER not in roles:
+        # Otherwise a former organiser could let themselves back in.
+        benchmark.invitations.filter(created_by=user).update(uses_left=0)
+    record(actor, "roles.set", benchmark, user=user.pk, roles=sorted(roles))
+
+
+@transaction.atomic
+def join_benchmark(*, actor: User, benchmark: Benchmark) -> None:
+    """Join an open benchmark as a contributor or, as the administrator, any as an organiser."""
+    if not (actor.is_administrator or benchmark.is_open):
+        raise PermissionDenied
+    role = Role.ORGANISER if actor.is_administrator else Role.CONTRIBUTOR
+    if Membership.objects.get_or_create(benchmark=benchmark, user=actor, role=role)[1]:
+        record(actor, "benchmark.joined", benchmark, role=role)
+
+
+@transaction.atomic
+def create_invitation(*, actor: User, benchmark: Benchmark, role: str, uses: int, days: int) -> str:
+    """Return the link's token. Only its hash is kept."""
+    require_role(actor, benchmark, Role.ORGANISER)
+    token = secrets.token_urlsafe(24)
+    invitation = Invitation.objects.create(
+        benchmark=benchmark,
+        role=role,
+        token_hash=hash_token(token),
+        uses_left=uses,
+        expires_at=timezone.now() + timedelta(days=days),
+        created_by=actor,
+    )
+    record(actor, "invitation.created", invitation, role=role, uses=uses)
+    return token
+
+
+@transaction.atomic
+def revoke_invitation(*, actor: User, invitation: Invitation) -> None:
+    require_role(actor, invitation.benchmark, Role.ORGANISER)
+    Invitation.objects.filter(pk=invitation.pk).update(uses_left=0)
+    record(actor, "invitation.revoked", invitation)
+
+
+@transaction.atomic
+def accept_invitation(*, actor: User, invitation: Invitation) -> None:
+    live = live_invitations().select_for_update().filter(pk=invitation.pk).first()
+    if invitation.role in roles_of(actor, invitation.benchmark):
+        return
+    if live is None:
+        raise InputError("This invitation has been used up or has expired.")
+    live.uses_left -= 1
+    live.save(update_fields=["uses_left"])
+    Membership.objects.create(benchmark=live.benchmark, user=actor, role=live.role)
+    record(actor, "invitation.accepted", live, role=live.role)

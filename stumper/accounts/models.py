@@ -1,0 +1,99 @@
+import hashlib
+import uuid
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+
+from stumper.records import Permanent
+
+
+def hash_token(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class User(AbstractBaseUser):
+    email = models.EmailField("e-mail address", unique=True)
+    name = models.CharField(max_length=200)
+    affiliation = models.CharField(max_length=200, blank=True)
+    subjects = models.CharField(
+        max_length=500,
+        blank=True,
+        help_text="The fields that you know best, separated by commas.",
+    )
+    is_administrator = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+    USERNAME_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Benchmark(models.Model):
+    name = models.CharField(max_length=200)
+    slug = models.SlugField(max_length=80, unique=True)
+    description = models.TextField(blank=True, max_length=2000)
+    guidelines = models.TextField(
+        blank=True,
+        max_length=50_000,
+        help_text="Shown to contributors while they write. Markdown and LaTeX work.",
+    )
+    is_open = models.BooleanField(
+        "anyone with an account may join as a contributor",
+        default=False,
+        help_text="Screening spends your API credit. When this is off, people need an invitation.",
+    )
+    # Goes into every export, so that a model trained on one can be found out.
+    canary = models.UUIDField(default=uuid.uuid4, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Role(models.TextChoices):
+    CONTRIBUTOR = "contributor", "Contributor"
+    REVIEWER = "reviewer", "Reviewer"
+    SENIOR_REVIEWER = "senior_reviewer", "Senior reviewer"
+    ORGANISER = "organiser", "Organiser"
+    RESEARCHER = "researcher", "Researcher"
+
+
+class Membership(models.Model):
+    benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="memberships")
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["benchmark", "user", "role"], name="role_held_once")
+        ]
+
+
+class Invitation(models.Model):
+    benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="invitations")
+    role = models.CharField(max_length=20, choices=Role)
+    token_hash = models.CharField(max_length=64, unique=True)
+    uses_left = models.PositiveIntegerField()
+    expires_at = models.DateTimeField()
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100)
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class AuditEvent(Permanent):
+    benchmark = models.ForeignKey(Benchmark, models.PROTECT, null=True, related_name="events")
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    kind = models.CharField(max_length=60)
+    subject = models.CharField(max_length=80, db_index=True)
+    detail = models.JSONField(default=dict)
+    at = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,104 @@
+"""Writing many rows at about a tenth of the ORM's cost per row.
+
+Rows hold values as the driver takes them: JSON already encoded, and no model instances.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Field, Model
+
+T = TypeVar("T")
+Row = tuple[Any, ...]
+
+
+def batches(items: Iterable[T], size: int = 1000) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def insert(
+    model: type[Model], names: Sequence[str], rows: Sequence[Row], **shared: Any
+) -> Sequence[int]:
+    """Add rows inside a transaction and return their ids.
+
+    Fields that are not in `names` take their value from `shared`, or else their default.
+    """
+    if not rows:
+        return []
+    meta = model._meta
+    others = [f for f in meta.local_fields if f.name not in names and not f.primary_key]
+    constants = tuple(
+        f.get_db_prep_save(shared[f.name] if f.name in shared else f.get_default(), connection)
+        for f in others
+    )
+    table = connection.ops.quote_name(meta.db_table)
+    columns = [_column(model, name) for name in (*names, *(f.name for f in others))]
+    given_ids = None
+    if meta.pk.name in names:
+        given_ids = [row[names.index(meta.pk.name)] for row in rows]
+
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            marks = ", ".join(["%s"] * len(columns))
+            cursor.executemany(
+                f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})",
+                [row + constants for row in rows],
+            )
+            # We hold the only write lock, so the new ids are consecutive.
+            last = cursor.execute("SELECT last_insert_rowid()").fetchone()[0]
+            return given_ids or range(last - len(rows) + 1, last + 1)
+
+        ids = given_ids
+        if ids is None:
+            cursor.execute(
+                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
+                [table, len(rows)],
+            )
+            ids = sorted(pk for (pk,) in cursor.fetchall())
+            columns, rows = ["id", *columns], [(pk, *r) for pk, r in zip(ids, rows, strict=True)]
+        statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN"
+        with connection.wrap_database_errors, cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row + constants)
+        return ids
+
+
+def update(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:
+    """Set the named fields. Each row ends with the id of the row to change."""
+    if not rows:
+        return
+    table = connection.ops.quote_name(model._meta.db_table)
+    assignments = ", ".join(f"{_column(model, name)} = %s" for name in names)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", rows)
+
+
+def update_all(model: type[Model], ids: Sequence[int], **values: Any) -> None:
+    """Give these rows the same values."""
+    table = connection.ops.quote_name(model._meta.db_table)
+    assignments = ", ".join(f"{_column(model, name)} = %s" for name in values)
+    with connection.cursor() as cursor:
+        cursor.execute(f"UPDATE {table} SET {assignments} WHERE {_among(ids)}", [*values.values()])
+
+
+def select_for_update(model: type[Model], names: Sequence[str], ids: Sequence[int]) -> dict[int, Row]:
+    table = connection.ops.quote_name(model._meta.db_table)
+    columns = ", ".join(_column(model, name) for name in names)
+    lock = "ORDER BY id FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT id, {columns} FROM {table} WHERE {_among(ids)} {lock}")
+        return {row[0]: row[1:] for row in cursor.fetchall()}
+
+
+def _among(ids: Sequence[int]) -> str:
+    return f"id IN ({','.join([f'{pk:d}' for pk in ids]) or 'NULL'})"
+
+
+def _column(model: type[Model], name: str) -> str:
+    field = model._meta.get_field(name)
+    assert isinstance(field, Field) and field.column
+    return connection.ops.quote_name(field.column)

@@ -1,0 +1,57 @@
+"""Workers on many machines: `celery -A stumper.celery worker` and `celery -A stumper.celery beat`.
+
+A message says only "there is work", and goes to every worker. The work itself is in the database.
+"""
+
+import os
+import threading
+from typing import Any
+
+from celery import Celery
+from celery.signals import worker_shutting_down
+from django.conf import settings
+from kombu.common import Broadcast
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "stumper.settings")
+
+QUEUE, TASK = "stumper", "stumper.work"
+REMINDER_SECONDS = 5
+app = Celery("stumper", broker=settings.BROKER_URL)
+app.conf.update(
+    task_queues=[Broadcast(QUEUE)],
+    task_default_queue=QUEUE,
+    task_routes={TASK: {"queue": QUEUE, "exchange": QUEUE}},
+    task_ignore_result=True,
+    task_publish_retry=False,
+    # One engine drives hundreds of calls. The second thread discards messages while it is busy.
+    worker_pool="threads",
+    worker_concurrency=2,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    beat_schedule={"work": {"task": TASK, "schedule": REMINDER_SECONDS}},
+    beat_schedule_filename=str(settings.DATA_DIR / "beat-schedule"),
+)
+working, shutting_down = threading.Lock(), threading.Event()
+
+
+@app.task(name=TASK)
+def work() -> None:
+    from stumper.worker import SiteWorker  # Django is set up only once the worker has started.
+
+    if working.acquire(blocking=False):
+        try:
+            SiteWorker(lambda: not shutting_down.is_set()).run(until_idle=True)
+        finally:
+            working.release()
+
+
+def announce_work() -> None:
+    # A page should not wait for a broker that is down.
+    with app.connection_for_write(connect_timeout=2) as connection:
+        connection.ensure_connection(max_retries=0)
+        work.apply_async(connection=connection)
+
+
+@worker_shutting_down.connect
+def stop_working(**details: Any) -> None:
+    shutting_down.set()

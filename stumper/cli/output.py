@@ -1,0 +1,50 @@
+"""What commands print."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def write(parts: Iterable[str], output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.writelines(part.encode() for part in parts)
+        return
+    with output.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(parts)
+
+
+def print_figures(report: Mapping[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(report))
+        return
+
+    def percent(name: str) -> str:
+        if report[name] is None:
+            return "–"
+        bounds = report.get(f"{name}_ci")
+        interval = f"  (95% interval {bounds[0]:.2f} to {bounds[1]:.2f})" if bounds else ""
+        return f"{report[name]:.2f}%{interval}"
+
+    rows = {
+        "Questions": f"{report['questions']:,}",
+        "Attempts": f"{report['right']:,} right of {report['scored']:,} scored, "
+        f"{report['unscored']:,} unscored",
+        "Accuracy": percent("accuracy"),
+        "  unscored as wrong": percent("accuracy_all"),
+        "RMS calibration error": f"{percent('rms_calibration_error')}  "
+        f"({report['with_confidence']:,} stated a confidence)",
+        "  as HLE computes it": percent("rms_calibration_error_hle"),
+        "  per item": percent("rms_per_item"),
+    }
+    if report.get("cost") is not None:
+        unknown = report["calls_of_unknown_cost"]
+        more = f", and {unknown:,} calls of unknown cost" if unknown else ""
+        rows["Cost"] = f"${report['cost']:,.4f}{more}"
+    for label, value in rows.items():
+        print(f"{label:<24}{value}")

@@ -1,0 +1,160 @@
+import argparse
+import json
+import math
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+Parser = argparse.ArgumentParser
+
+
+def bounded(kind: type, low: float, high: float = 2**31 - 1) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            value = kind(text)
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high:
+            noun = "a whole number" if kind is int else "a number"
+            raise argparse.ArgumentTypeError(f"{text!r} is not {noun} from {low} to {high:,}")
+        return value
+
+    return convert
+
+
+def column(text: str) -> tuple[str, str]:
+    field, equals, name = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("write FIELD=COLUMN, such as answer=solution")
+    return field, name
+
+
+def json_object(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"not valid JSON: {error}") from None
+
+
+COUNT, DOLLARS, PORT = bounded(int, 1), bounded(float, 0), bounded(int, 0, 65535)
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="stumper",
+        description="Collect, screen, review and run expert-written AI benchmarks.",
+        epilog="Data is kept in STUMPER_DATA_DIR, by default ./stumper-data.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    serve = command(commands, "serve", "serving.serve", "serve the site, with its worker")
+    serve.add_argument("--port", type=PORT, default=8000)
+    serve.add_argument("--host", default="127.0.0.1", help="set STUMPER_URL when you change this")
+
+    demo = command(commands, "demo", "demo.demo", "a sample site with simulated models", site=False)
+    demo.add_argument("--port", type=PORT, default=8001)
+    demo.add_argument("--folder", type=Path, default=Path("demo-data"))
+
+    worker = command(commands, "worker", "serving.work", "run a worker without the web server")
+    worker.add_argument("--parent", type=int, help=argparse.SUPPRESS)
+
+    importer = command(commands, "import", "questions.import_file", "import questions from a file")
+    add_question_file(importer)
+    importer.add_argument("--benchmark", required=True, metavar="SLUG", help="created if needed")
+    importer.add_argument("--accepted", action="store_true", help="skip screening and review")
+    importer.add_argument("--update", action="store_true", help="revise questions that changed")
+    add_json(importer)
+
+    export = command(commands, "export", "questions.export", "write questions in HLE's columns")
+    export.add_argument("--benchmark", required=True, metavar="SLUG")
+    export.add_argument("--format", choices=["jsonl"], default="jsonl")
+    export.add_argument("--release", metavar="NAME", help="instead of the current questions")
+    export.add_argument("--output", type=Path, metavar="FILE")
+
+    add_eval(command(commands, "eval", "evaluate.evaluate", "import, run, judge and report"))
+
+    metrics = command(commands, "metrics", "metrics.metrics", "figures for a result file", site=False)
+    metrics.add_argument("file", type=Path, help="HLE's judged JSON, or a table with `correct`")
+    add_json(metrics)
+
+    add_run(commands.add_parser("run", help="list, steer and export stored runs"))
+    return parser
+
+
+def command(commands: Any, name: str, handler: str, summary: str, *, site: bool = True) -> Parser:
+    parser: Parser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(handler=handler, needs_site=site)
+    return parser
+
+
+def add_json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def add_question_file(parser: Parser) -> None:
+    parser.add_argument("file", type=Path, help="a table or JSON file, or a folder or zip with one")
+    parser.add_argument(
+        "--column",
+        type=column,
+        action="append",
+        default=[],
+        metavar="FIELD=COLUMN",
+        help="say which column holds a field",
+    )
+
+
+def add_eval(parser: Parser) -> None:
+    add_question_file(parser)
+    add = parser.add_argument
+    add("--model", required=True, metavar="NAME")
+    base_url = os.environ.get("OPENAI_BASE_URL")
+    add("--base-url", required=not base_url, default=base_url, help="the key is OPENAI_API_KEY")
+    add("--judge", metavar="NAME", help="a model at the same URL, for answers that no rule settles")
+    add("--concurrency", type=bounded(int, 1, 4096), metavar="N", help="most calls at once")
+    add("--repeats", type=COUNT, default=1, metavar="K")
+    add("--max-samples", type=COUNT, metavar="N", help="only the first N questions")
+    add("--protocol", choices=["hle"], default="hle")
+    add_json(parser)
+
+    add = parser.add_argument_group("the request").add_argument
+    add("--max-tokens", type=COUNT, metavar="N", help="reasoning included")
+    add("--temperature", type=bounded(float, 0, 2))
+    add("--reasoning-effort", default="", metavar="LEVEL")
+    add("--api", choices=["chat", "responses"], default="chat")
+    add("--stream", action=argparse.BooleanOptionalAction)
+    add("--web-search", action="store_true")
+    add("--extra", type=json_object, default={}, metavar="JSON", help="further parameters")
+    add("--text-only", action="store_true", help="leave out questions with an image")
+    add("--timeout", type=COUNT, default=3600, metavar="SECONDS", help="for each call")
+
+    add = parser.add_argument_group("limits and cost").add_argument
+    add("--requests-per-minute", type=COUNT, metavar="N")
+    add("--tokens-per-minute", type=COUNT, metavar="N")
+    prices = {"type": DOLLARS, "nargs": 2, "metavar": ("INPUT", "OUTPUT")}
+    add("--price", **prices, help="dollars per million tokens")  # type: ignore[arg-type]
+    add("--judge-price", **prices)  # type: ignore[arg-type]
+    add("--budget", type=DOLLARS, metavar="DOLLARS", help="pause the run at this cost")
+    add("--estimate", action="store_true", help="print the likely cost and call nothing")
+
+
+def add_run(parser: Parser) -> None:
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
+    add_json(command(commands, "list", "runs.list_runs", "every run"))
+    for name, handler, summary in (
+        ("show", "runs.show", "a run's progress and figures"),
+        ("pause", "runs.steer", "start no more calls"),
+        ("cancel", "runs.steer", "give a run up, keeping its replies"),
+        ("resume", "runs.steer", "carry on, and retry what is unscored"),
+        ("retry", "runs.steer", "the same as resume"),
+        ("export", "runs.export", "write graded results"),
+    ):
+        each = command(commands, name, handler, summary)
+        each.add_argument("run", type=COUNT, metavar="ID")
+        if name == "export":
+            each.add_argument("--format", default="csv", help="csv or judged")
+            each.add_argument("--output", type=Path, metavar="FILE")
+        else:
+            add_json(each)
+        if name in ("resume", "retry"):
+            each.add_argument("--budget", type=DOLLARS, metavar="DOLLARS")

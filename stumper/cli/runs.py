@@ -1,0 +1,116 @@
+"""`stumper run`, and carrying a run out in the foreground."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+
+from grading.actions.runs import STOPPING, steer_run
+from grading.exports import FORMATS
+from grading.models import Run
+from grading.reports import describe_run, report_run
+from stumper.accounts.models import User
+from stumper.cli import EXIT_INTERRUPTED
+from stumper.cli.acting import act_on
+from stumper.cli.output import print_figures, say, write
+from stumper.cli.signals import on_interrupt
+from stumper.errors import InputError
+from stumper.inference.engine.worker import Engine
+from stumper.inference.models import Job
+from stumper.inference.outcomes import Reason
+from stumper.inference.progress import progress_of
+
+EXIT_INCOMPLETE = 1
+
+
+class ForegroundWorker(Engine):
+    """Works on one run, and says how it is going."""
+
+    def __init__(self, run: Run, concurrency: int | None) -> None:
+        super().__init__(Job.objects.filter(pk=run.job_id), concurrency)
+        self.is_terminal = sys.stderr.isatty()
+        self.interval = 0.5 if self.is_terminal else 5
+        self.report_at = time.monotonic() + self.interval
+
+    def after_step(self) -> None:
+        if time.monotonic() < self.report_at or not self.running_jobs:
+            return
+        self.report_at = time.monotonic() + self.interval
+        job = self.running_jobs[0]
+        progress = progress_of(job)
+        parts = [f"{progress.done:,} of {progress.total:,}"]
+        if progress.per_second:
+            parts += [f"{progress.per_second:,.1f}/s", f"{progress.seconds_left:,.0f} s left"]
+        parts.append(f"{job.failed_calls:,} failed calls")
+        if job.model.is_priced:
+            parts.append(f"${job.cost:,.2f}")
+        ending = "\x1b[K\r" if self.is_terminal else "\n"
+        print(", ".join(parts), end=ending, file=sys.stderr, flush=True)
+
+
+def carry_out(run: Run, *, concurrency: int | None = None, as_json: bool) -> int:
+    say(f"Run {run.pk}: {run.job.model} on {run.release.size:,} questions.")
+    worker = ForegroundWorker(run, concurrency)
+    with on_interrupt(worker.stop):
+        worker.run(until_idle=True)
+    if worker.is_terminal:
+        print("\x1b[K", end="", file=sys.stderr, flush=True)
+    run.job.refresh_from_db()
+    status = _report(run, as_json=as_json)
+    return EXIT_INTERRUPTED if status and worker.stop_requests else status
+
+
+def _report(run: Run, *, as_json: bool) -> int:
+    report = report_run(run)
+    print_figures(report, as_json=as_json)
+    sys.stdout.flush()
+    if run.is_text_only:
+        say("Questions with an image were left out.")
+    for reason, count in report["unscored_reasons"].items():
+        say(f"{count:,} unscored. {Reason(reason).label}: {report['errors'][reason]}")
+    if report["complete"]:
+        return 0
+    if Reason.UNDECIDED in report["unscored_reasons"]:
+        say("A judge (--judge NAME) would mark the stored replies without asking the model again.")
+    waiting = f" {report['pending']:,} attempts are waiting." if report["pending"] else ""
+    say(f"Run {run.pk} is incomplete ({run.job.state}).{waiting} {run.job.notice}".rstrip())
+    say(f"To carry on, give the same command again, or: stumper run resume {run.pk}")
+    return EXIT_INCOMPLETE
+
+
+def _find(pk: int) -> tuple[User, Run]:
+    if not (run := Run.objects.filter(pk=pk).first()):
+        raise InputError(f"There is no run {pk}. `stumper run list` shows them all.")
+    return act_on(run.benchmark.slug)[0], run
+
+
+def list_runs(arguments: Namespace) -> None:
+    related = ("benchmark", "release", "job__model__endpoint", "job__judge__endpoint")
+    runs = [describe_run(run) for run in Run.objects.select_related(*related).order_by("pk")]
+    if arguments.json:
+        print(json.dumps({"runs": runs}))
+        return
+    for run in runs:
+        print("{id:>4}  {state:<10} {model} on {benchmark}, release {release}".format(**run))
+    if not runs:
+        say("There are no runs yet.")
+
+
+def show(arguments: Namespace) -> int:
+    return _report(_find(arguments.run)[1], as_json=arguments.json)
+
+
+def steer(arguments: Namespace) -> int:
+    actor, run = _find(arguments.run)
+    budget = getattr(arguments, "budget", None)
+    steer_run(actor=actor, run=run, command=arguments.command, budget=budget)
+    if arguments.command not in STOPPING and run.job.model.endpoint.is_for_commands:
+        return carry_out(run, as_json=arguments.json)
+    print(json.dumps(describe_run(run)) if arguments.json else f"Run {run.pk} is {run.job.state}.")
+    return 0
+
+
+def export(arguments: Namespace) -> None:
+    if arguments.format not in FORMATS:
+        raise InputError(f"The format must be one of: {', '.join(FORMATS)}.")
+    write(FORMATS[arguments.format].write(_find(arguments.run)[1]), arguments.output)

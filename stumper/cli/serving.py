@@ -1,0 +1,83 @@
+"""The web server, and the worker process beside it."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+
+from django.conf import settings
+
+from stumper.accounts.actions.site import is_set_up, setup_token
+from stumper.cli.signals import on_interrupt
+from stumper.errors import InputError
+
+WEB_THREADS = 8
+
+
+def serve(arguments: Namespace) -> None:
+    def greeting(url: str) -> str:
+        running = f"Stumper is running at {url}/ with its data in {settings.DATA_DIR}"
+        if is_set_up():
+            return running
+        return f"{running}\nCreate the administrator with this one-time link:\n{url}/setup/{setup_token()}/"
+
+    serve_site(arguments.host, arguments.port, greeting)
+
+
+def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
+    from django.urls import get_resolver
+    from waitress import create_server
+
+    from stumper.wsgi import application
+
+    scheme = "https" if settings.SITE_URL.startswith("https:") else "http"
+    try:
+        server = create_server(
+            application, host=host, port=port, threads=WEB_THREADS, url_scheme=scheme, ident=None
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with nullcontext() if settings.BROKER_URL else _worker_process():
+        get_resolver().check()  # Loads the views, so that the first visitor does not wait.
+        local = "127.0.0.1" if host in ("0.0.0.0", "*") else host
+        url = settings.SITE_URL or f"http://{local}:{getattr(server, 'effective_port', port)}"
+        print(greeting(url), flush=True)
+        server.run()
+
+
+@contextmanager
+def _worker_process() -> Iterator[None]:
+    """A process of its own, so that pages stay quick during a run. It is restarted if it dies."""
+    command = [sys.executable, "-m", "stumper", "worker", "--parent", str(os.getpid())]
+    is_over = threading.Event()
+    # In its own session, Ctrl-C reaches it once, through us.
+    process = subprocess.Popen(command, start_new_session=True)
+
+    def keep_alive() -> None:
+        nonlocal process
+        while not is_over.wait(1):
+            if process.poll() is not None:
+                process = subprocess.Popen(command, start_new_session=True)
+
+    keeper = threading.Thread(target=keep_alive, daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        keeper.join()
+        process.terminate()
+        process.wait()
+
+
+def work(arguments: Namespace) -> None:
+    from stumper.worker import SiteWorker
+
+    worker = SiteWorker(lambda: arguments.parent in (None, os.getppid()))
+    with on_interrupt(worker.stop):
+        worker.run(until_idle=False)

@@ -1,0 +1,16 @@
+from django.utils.text import slugify
+
+from stumper.accounts.models import Role
+
+PEOPLE = {
+    "Contributor A": (Role.CONTRIBUTOR, "Write a question, watch it screened, answer feedback."),
+    "Contributor B": (Role.CONTRIBUTOR, "Another author, who sees only their own work."),
+    "Reviewer": (Role.REVIEWER, "Score questions in round 1."),
+    "Senior reviewer": (Role.SENIOR_REVIEWER, "Decide round 2."),
+    "Organiser": (Role.ORGANISER, "Approve questions, award prizes, seal releases, add models."),
+    "Researcher": (Role.RESEARCHER, "Run a model and export its results."),
+}
+
+
+def email_of(name: str) -> str:
+    return f"{slugify(name)}@demo.invalid"

@@ -1,0 +1,62 @@
+"""Template filters, available in every template."""
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from stumper.markup import render_inline, render_markdown
+
+register = template.Library()
+UNKNOWN = "–"
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(render_markdown(text))
+
+
+@register.filter
+def inline(text: str) -> SafeString:
+    return mark_safe(render_inline(text))
+
+
+@register.filter
+def excerpt(text: str, length: int = 140) -> SafeString:
+    """The start of a text on one line, never cut inside a formula."""
+    line = " ".join(text[: length * 2].split()).replace("$$", "$")
+    if len(line) <= length:
+        return inline(line)
+    cut = line[:length].rpartition(" ")[0] or line[:length]
+    if cut.count("$") % 2:
+        cut = cut.rpartition("$")[0] or cut
+    return inline(f"{cut} …")
+
+
+@register.filter
+def percent(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{value:.1f}%"
+
+
+@register.filter
+def interval(bounds: tuple[float, float] | None) -> str:
+    return f"{bounds[0]:.1f} to {bounds[1]:.1f}" if bounds else UNKNOWN
+
+
+@register.filter
+def number(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{value:,.0f}"
+
+
+@register.filter
+def dollars(value: float | None) -> str:
+    if value is None:
+        return "unknown"
+    return f"${value:,.4f}" if 0 < value < 0.1 else f"${value:,.2f}"
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return UNKNOWN
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,1 @@
+"""Models, and the engine that asks them and judges their replies."""

@@ -1,0 +1,97 @@
+"""How many calls an endpoint's caps and a job's budget allow, counted across all workers."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db.models import Q, Sum
+from django.db.models.functions import Now
+
+from stumper.inference.engine.tasks import Task
+from stumper.inference.models import Attempt, Endpoint, Grant, Job
+from stumper.inference.outcomes import Stage
+
+# A second over, since a call reaches the provider a moment after it was granted.
+MINUTE = timedelta(seconds=61)
+CHARACTERS_PER_TOKEN = 3
+IMAGE_TOKENS = 1500
+ASSUMED_COMPLETION_TOKENS = 8000
+BUDGET_NOTICE = "The budget was reached. Raise it to go on."
+
+
+def expected_tokens(task: Task) -> tuple[int, int]:
+    """A generous guess at a call's input and completion, to reserve until it is known."""
+    assert task.model
+    characters = len(task.job.instructions) + len(task.prompt) + len(task.reply_text)
+    prompt = characters // CHARACTERS_PER_TOKEN + (IMAGE_TOKENS if task.image else 0)
+    return prompt, task.model.max_tokens or ASSUMED_COMPLETION_TOKENS
+
+
+def requests_allowed(endpoint: Endpoint, wanted: int) -> int:
+    """Lock the endpoint until the transaction ends, and say how many calls may start."""
+    Endpoint.objects.select_for_update(no_key=True).get(pk=endpoint.pk)
+    if endpoint.max_in_flight:
+        calling = Q(stage=Stage.ASK, job__model__endpoint=endpoint) | Q(
+            stage=Stage.JUDGE, job__judge__endpoint=endpoint
+        )
+        in_flight = Attempt.objects.filter(calling, worker__isnull=False).count()
+        wanted = min(wanted, endpoint.max_in_flight - in_flight)
+    if endpoint.requests_per_minute:
+        wanted = min(wanted, endpoint.requests_per_minute - _granted(endpoint, "requests"))
+    return wanted
+
+
+def take_grant(endpoint: Endpoint, tasks: Sequence[Task]) -> Sequence[Task]:
+    """Count these calls against the minute, as far as its tokens go."""
+    tokens = 0
+    if endpoint.tokens_per_minute:
+        used = _granted(endpoint, "tokens")
+        for taken, task in enumerate(tasks):
+            needed = sum(expected_tokens(task))
+            # A call larger than the whole cap goes alone, or it could never go.
+            if used + tokens and used + tokens + needed > endpoint.tokens_per_minute:
+                tasks = tasks[:taken]
+                break
+            tokens += needed
+    if tasks and (endpoint.requests_per_minute or endpoint.tokens_per_minute):
+        endpoint.grants.filter(at__lt=Now() - MINUTE).delete()
+        Grant.objects.create(endpoint=endpoint, at=Now(), requests=len(tasks), tokens=tokens)
+    return tasks
+
+
+def charge_excess(task: Task, tokens: int) -> None:
+    """Count what a finished call used beyond its reservation."""
+    assert task.model
+    if (excess := tokens - sum(expected_tokens(task))) > 0:
+        Grant.objects.create(endpoint=task.model.endpoint, at=Now(), requests=0, tokens=excess)
+
+
+def _granted(endpoint: Endpoint, what: str) -> int:
+    recent = endpoint.grants.filter(at__gte=Now() - MINUTE)
+    return int(recent.aggregate(total=Sum(what, default=0))["total"])
+
+
+def within_budget(job_id: int, tasks: Sequence[Task]) -> Sequence[Task]:
+    """The calls that the budget surely covers. When it covers no more, the job is paused."""
+    job = Job.objects.select_for_update(no_key=True).get(pk=job_id)
+    if job.budget is None or not tasks:
+        return tasks
+    reserve = max(job.dearest_call, *(_expected_cost(task) for task in tasks))
+    left = job.budget - job.cost - job.calls_of_unknown_cost * (job.dearest_call or reserve)
+    in_flight = job.attempts.filter(worker__isnull=False).count()
+    if not reserve:
+        return tasks
+    if (covered := int(left / reserve) - in_flight) > 0:
+        return tasks[:covered]
+    if in_flight:
+        return []
+    if left > 0 and left >= job.dearest_call:
+        return tasks[:1]  # The last of the money is spent one call at a time.
+    Job.objects.filter(pk=job_id, state=Job.State.RUNNING).update(
+        state=Job.State.PAUSED, notice=BUDGET_NOTICE
+    )
+    return []
+
+
+def _expected_cost(task: Task) -> float:
+    assert task.model
+    return task.model.cost(*expected_tokens(task)) or 0

@@ -1,0 +1,116 @@
+"""Taking attempts from the queue, and taking them back from workers that have died."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import F, Q, TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
+
+from stumper import bulk
+from stumper.inference.engine import allowance
+from stumper.inference.engine.tasks import Mark, Task
+from stumper.inference.models import Attempt, Job, Verdict, Worker
+from stumper.inference.outcomes import Source, Stage
+
+MAX_LEASE = 2000
+MISSED_BEATS = 5
+PROBLEM_COLUMNS = (
+    "id",
+    "failures",
+    "refusals",
+    "problem__text",
+    Cast("problem__choices", TextField()),
+    "problem__image",
+    "problem__answer",
+    Cast("problem__alternatives", TextField()),
+    "problem__tolerance",
+    "problem__key_hash",
+)
+REPLY_COLUMNS = ("answer", "confidence", "reply", "reply__text", "reply__failure", "reply__error")
+
+
+def is_due() -> Q:
+    return Q(worker=None) & (Q(due_at=None) | Q(due_at__lte=timezone.now()))
+
+
+@transaction.atomic
+def lease(
+    worker: Worker, job: Job, stage: int, wanted: int, *, untried_first: bool
+) -> Sequence[Task]:
+    model = job.model_for(stage)
+    capped = model.endpoint if model and model.endpoint.is_capped else None
+    if capped and (wanted := allowance.requests_allowed(capped, wanted)) <= 0:
+        return []
+    # A probe of an endpoint that seems down must not be the question that always fails.
+    order = (F("failures") + F("refusals"), "id") if untried_first else ("id",)
+    rows = (
+        job.attempts.filter(is_due(), stage=stage)
+        .select_for_update(skip_locked=True, of=["self"])
+        .order_by(*order)
+        .values_list(*PROBLEM_COLUMNS, *(() if stage == Stage.ASK else REPLY_COLUMNS))
+    )
+    tasks: Sequence[Task] = [
+        Task(job, stage, model, *r[:4], _list(r[4]), r[5], r[6], _list(r[7]), *r[8:])
+        for r in rows[: min(wanted, MAX_LEASE)]
+    ]
+    if model and job.budget is not None:
+        tasks = allowance.within_budget(job.pk, tasks)
+    if capped:
+        tasks = allowance.take_grant(capped, tasks)
+    bulk.update_all(Attempt, [task.attempt_id for task in tasks], worker=worker.pk)
+    if stage == Stage.CHECK:
+        _find_marks_by_people(tasks)
+    elif stage == Stage.JUDGE:
+        _find_marks_by_judge(tasks)
+    return tasks
+
+
+def _list(encoded: str) -> list[str]:
+    return [] if encoded == "[]" else list(json.loads(encoded))
+
+
+def _find_marks_by_people(tasks: Sequence[Task]) -> None:
+    verdicts = Verdict.objects.filter(source=Source.PERSON, reply__in=[t.reply_id for t in tasks])
+    newest = {(verdict.reply_id, verdict.key_hash): verdict for verdict in verdicts.order_by("pk")}
+    for task in tasks:
+        if verdict := newest.get((task.reply_id, task.key_hash)):
+            task.known_mark = Mark(verdict.correct, Source.PERSON, verdict.answer, id=verdict.pk)
+
+
+def _find_marks_by_judge(tasks: Sequence[Task]) -> None:
+    for task in tasks:
+        task.case_hash = task.hash_case()
+    verdicts = Verdict.objects.filter(case_hash__in=[task.case_hash for task in tasks])
+    first = {verdict.case_hash: verdict for verdict in verdicts.order_by("-pk")}
+    for task in tasks:
+        if verdict := first.get(task.case_hash):
+            task.known_mark = Mark(verdict.correct, Source.JUDGE, verdict.answer, verdict.explanation)
+
+
+def release(worker: Worker, attempt_ids: Iterable[int]) -> None:
+    for batch in bulk.batches(attempt_ids):
+        worker.attempts.filter(pk__in=batch).update(worker=None)
+
+
+class Watch:
+    """Frees the leases of any worker whose beat stands still for several of our own.
+
+    Counting beats, not seconds, needs no agreement between clocks, and a database outage, which
+    stops every worker alike, costs nobody a lease.
+    """
+
+    def __init__(self) -> None:
+        self.seen: dict[int, tuple[int, int]] = {}
+
+    def look(self, me: Worker) -> None:
+        holders = Attempt.objects.filter(worker__isnull=False).values("worker")
+        others = Worker.objects.filter(pk__in=holders).exclude(pk=me.pk)
+        seen = {}
+        for pk, beat in others.values_list("pk", "beat"):
+            last, missed = self.seen.get(pk, (None, 0))
+            seen[pk] = (beat, missed + 1 if beat == last else 0)
+            if seen[pk][1] >= MISSED_BEATS:
+                Attempt.objects.filter(worker=pk).update(worker=None)
+        self.seen = seen

@@ -1,0 +1,83 @@
+"""The three things that can be done for an attempt: ask, check by rule, and judge."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from stumper.image_store import read_data_uri
+from stumper.inference.engine.tasks import Mark, Result, Task
+from stumper.inference.outcomes import FINAL_REASONS, Reason, Source, Stage
+from stumper.inference.prompts import JUDGE_INSTRUCTIONS, JUDGE_SCHEMA, read_ruling
+from stumper.inference.wire.reply import Remedy, Reply, storable
+from stumper.inference.wire.request import Message
+from stumper.judging import match, match_quickly, parse_reply
+
+Send = Callable[[Message], Awaitable[Reply]]
+# One thread, so that no formula spends its time limit waiting behind another.
+SLOW_RULES = ThreadPoolExecutor(1, "rules")
+
+
+async def ask(task: Task, send: Send) -> Result:
+    message = Message(task.job.instructions, task.prompt)
+    if task.image:
+        try:
+            message.image_uri = await asyncio.to_thread(read_data_uri, task.image)
+        except OSError as error:
+            missing = f"The question's image could not be read ({error.strerror})."
+            return Result(task, reason=Reason.SETTINGS, error=missing)
+    reply = await send(message)
+    if reply.failure:
+        is_reply = reply.failure in FINAL_REASONS
+        return Result(task, call=reply, is_reply=is_reply, reason=reply.failure, error=reply.error)
+    result = Result(task, Stage.CHECK, reply, is_reply=True)
+    _read(task, reply.text)
+    # Rules that can be slow wait until the reply has been stored.
+    correct = _rule(match_quickly, task)
+    return result if correct is None else result.marked(Mark(correct, answer=task.answer))
+
+
+async def check(task: Task) -> Result:
+    if task.reply_failure:
+        return Result(task, reason=task.reply_failure, error=task.reply_error)
+    _read(task, task.reply_text)
+    if task.known_mark:
+        return Result(task).marked(task.known_mark)
+    correct = _rule(match_quickly, task)
+    if correct is None:
+        loop = asyncio.get_running_loop()
+        correct = await loop.run_in_executor(SLOW_RULES, partial(_rule, match, task))
+    if correct is not None:
+        return Result(task).marked(Mark(correct, answer=task.answer))
+    if task.job.judge_id:
+        return Result(task, Stage.JUDGE)
+    return Result(task, reason=Reason.UNDECIDED, error="No rule settles this, and no judge is set.")
+
+
+async def judge(task: Task, send: Send) -> Result:
+    reply = await send(Message(JUDGE_INSTRUCTIONS, task.case, schema=JUDGE_SCHEMA))
+    if not reply.failure:
+        if ruling := read_ruling(reply.text):
+            answer, explanation = storable(ruling.answer), storable(ruling.explanation)
+            mark = Mark(ruling.correct, Source.JUDGE, answer, explanation)
+            return Result(task, call=reply).marked(mark)
+        error = "The judge's reply held no readable verdict."
+        reply.fail(Reason.JUDGE_FAILED, error, Remedy.RETRY_SPARINGLY)
+    return Result(task, call=reply, reason=Reason.JUDGE_FAILED, error=reply.error)
+
+
+def _read(task: Task, text: str) -> None:
+    parsed = parse_reply(text)
+    task.answer, task.confidence = parsed.answer or "", parsed.confidence
+
+
+def _rule(matcher: Callable[..., bool | None], task: Task) -> bool | None:
+    if not (task.answer and task.job.uses_rules):
+        return None
+    return matcher(
+        task.key,
+        task.answer,
+        task.choices or None,
+        alternatives=task.alternatives,
+        tolerance=task.tolerance,
+    )

@@ -1,0 +1,245 @@
+"""The loop of a worker: let calls run for a moment, store what came back, lease more.
+
+It has one thread. The event loop runs only between visits to the database, so the ORM is used in
+the ordinary way, and replies that arrive meanwhile wait in their sockets.
+"""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from stumper.inference.engine import leases, saving
+from stumper.inference.engine.lanes import COMMIT_WINDOW, EndpointLane, Lane, Outbox
+from stumper.inference.engine.limiter import Limiter
+from stumper.inference.engine.tasks import Result, Task
+from stumper.inference.models import Attempt, Job, Worker
+from stumper.inference.outcomes import Reason, Stage
+from stumper.inference.wire.reply import Remedy
+
+logger = logging.getLogger(__name__)
+FIRST_CONCURRENCY, MAX_CONCURRENCY = 32, 256
+RULE_CONCURRENCY = 64
+IDLE_SECONDS = 0.2
+BEAT_SECONDS = 1.0
+DRAIN_SECONDS = 5.0
+SAME_CASE_DELAY = 0.3
+LEASE_ORDER = (Stage.CHECK, Stage.JUDGE, Stage.ASK)
+
+
+class Engine:
+    def __init__(self, jobs: QuerySet[Job], concurrency: int | None = None) -> None:
+        """Work on `jobs`, with at most `concurrency` calls in flight to each endpoint."""
+        self.jobs = jobs
+        self.concurrency = concurrency
+        self.stop_requests = 0
+        self.outbox = Outbox()
+        self.lanes: dict[tuple[object, ...], Lane] = {}
+        self.held: dict[int, Task] = {}  # From its lease until its result is stored.
+        self.running_jobs: list[Job] = []
+        self.has_job_ended = False
+        self.watch = leases.Watch()
+        self.last_beat = 0.0
+        self.is_in_doubt = False  # A commit may have gone through without our hearing of it.
+        self.unconfirmed = 0
+
+    def stop(self) -> None:
+        """Wait briefly for calls in flight and return. Asked twice, do not wait."""
+        self.stop_requests += 1
+
+    def after_step(self) -> None:
+        """For subclasses: called after each visit to the database."""
+
+    def run(self, *, until_idle: bool) -> None:
+        self.loop = asyncio.new_event_loop()
+        self.worker = Worker.objects.create()
+        try:
+            while not self.stop_requests:
+                if self._visit_database(self._save, self._plan, self.after_step):
+                    if until_idle and not self.running_jobs and not self.held:
+                        break
+                self._let_calls_run()
+            self._drain()
+        finally:
+            for lane in self.lanes.values():
+                self.loop.run_until_complete(lane.close())
+            self.loop.run_until_complete(self.loop.shutdown_asyncgens())
+            self.loop.close()
+            self._visit_database(self._save, self.worker.delete)
+
+    def _drain(self) -> None:
+        deadline = time.monotonic() + DRAIN_SECONDS
+        for lane in self.lanes.values():
+            lane.drop(lambda task: True)
+        while self.stop_requests == 1 and time.monotonic() < deadline:
+            if not any(lane.running for lane in self.lanes.values()):
+                return
+            self._let_calls_run()
+            self._visit_database(self._save)
+
+    def _let_calls_run(self) -> None:
+        async def wait() -> None:
+            for lane in self.lanes.values():
+                lane.pump()
+            self.outbox.hurry.clear()
+            is_busy = self.running_jobs or self.held
+            seconds = COMMIT_WINDOW if is_busy and not self.is_in_doubt else IDLE_SECONDS
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.outbox.hurry.wait(), seconds)
+
+        self.loop.run_until_complete(wait())
+
+    def _visit_database(self, *steps: Callable[[], object]) -> bool:
+        """Results stay in memory for as long as the database is away."""
+        try:
+            if self.is_in_doubt:
+                self._recover()
+            for step in steps:
+                step()
+        except (OperationalError, InterfaceError) as error:
+            if not self.is_in_doubt:
+                logger.warning("The database is unavailable, so work waits: %s", error)
+            self.is_in_doubt = True
+            connection.close()
+            return False
+        return True
+
+    def _recover(self) -> None:
+        if self.unconfirmed and Worker.objects.get(pk=self.worker.pk).beat == self.worker.beat:
+            self._forget(self.outbox.results[: self.unconfirmed])
+        self.unconfirmed = 0
+        leased = self.worker.attempts.values_list("pk", flat=True)
+        leases.release(self.worker, set(leased) - self.held.keys())
+        self.is_in_doubt = False
+
+    def _save(self) -> None:
+        results, now = self.outbox.results, time.monotonic()
+        is_beat_due = bool(self.held or self.running_jobs) and now > self.last_beat + BEAT_SECONDS
+        if not results and not is_beat_due:
+            return
+        self.worker.beat += 1
+        self.unconfirmed = len(results)
+        with transaction.atomic():
+            self.worker.save(update_fields=["beat"])
+            saving.save(self.worker, results)
+            self._give_up([result for result in results if result.gives_up])
+        self._forget(results)
+        self.unconfirmed = 0
+        if is_beat_due:
+            self.last_beat = now
+            self.watch.look(self.worker)
+
+    def _forget(self, stored: Sequence[Result]) -> None:
+        later = self.outbox.results[len(stored) :]
+        for result in stored:
+            self.held.pop(result.task.attempt_id, None)
+        self.outbox.clear()
+        for result in later:
+            self.outbox.add(result)
+
+    def _give_up(self, results: Sequence[Result]) -> None:
+        """Leave unscored, for a later retry, every attempt that could only fail the same way."""
+        hopeless: dict[tuple[int, int], Result] = {}
+        for result in results:
+            failed = result.task
+            assert result.call and failed.model
+            hopeless[failed.job.pk, failed.stage] = result
+            if result.call.remedy is Remedy.STOP_ENDPOINT:
+                for job in self.running_jobs:
+                    for stage in (Stage.ASK, Stage.JUDGE):
+                        model = job.model_for(stage)
+                        if model and model.endpoint_id == failed.model.endpoint_id:
+                            hopeless[job.pk, stage] = result
+        if hopeless:
+            self._hand_back(lambda task: (task.job.pk, task.stage) in hopeless)
+        for (job_id, at), result in hopeless.items():
+            assert result.call
+            Attempt.objects.filter(job=job_id, stage=at, worker=None).update(
+                stage=Stage.DONE,
+                reason=result.call.failure if at == Stage.ASK else Reason.JUDGE_FAILED,
+                error=result.error,
+            )
+
+    def _hand_back(self, is_unwanted: Callable[[Task], bool]) -> None:
+        ids = [task.attempt_id for lane in self.lanes.values() for task in lane.drop(is_unwanted)]
+        for attempt_id in ids:
+            del self.held[attempt_id]
+        leases.release(self.worker, ids)
+
+    def _plan(self) -> None:
+        """See which jobs are running, close those that are done, and lease from the rest."""
+        before = {job.pk for job in self.running_jobs}
+        found = list(self._read_jobs())
+        self.running_jobs = [job for job in found if not _finish_if_done(job)]
+        self.has_job_ended = len(self.running_jobs) < len(found)
+        if stopped := before - {job.pk for job in self.running_jobs}:
+            self._hand_back(lambda task: task.job.pk in stopped)
+        # Of two runs on one endpoint, the one that holds less is served first.
+        holding = Counter(t.job.pk for t in self.held.values()) if len(before) > 1 else Counter()
+        for job in sorted(self.running_jobs, key=lambda j: (j.purpose, holding[j.pk], j.pk)):
+            for stage in LEASE_ORDER:
+                if getattr(job, f"due_{stage}"):
+                    self._lease(job, stage)
+        if not self.running_jobs and not self.held:
+            while self.lanes:
+                self.loop.run_until_complete(self.lanes.popitem()[1].close())
+
+    def _read_jobs(self) -> QuerySet[Job]:
+        attempts = Attempt.objects.filter(job=OuterRef("pk"))
+        due = {f"due_{s}": Exists(attempts.filter(leases.is_due(), stage=s)) for s in LEASE_ORDER}
+        return (
+            self.jobs.filter(state=Job.State.RUNNING)
+            .select_related("model__endpoint", "judge__endpoint")
+            .annotate(is_owed=Exists(attempts.filter(stage__lt=Stage.DONE)), **due)
+        )
+
+    def _lease(self, job: Job, stage: int) -> None:
+        lane, model = self._lane(job, stage), job.model_for(stage)
+        # Under caps, a lease stands for a call in flight, so none is taken ahead of time.
+        wanted = lane.room_for(job, lease_ahead=not (model and model.endpoint.is_capped))
+        if wanted <= 0:
+            return
+        tasks = leases.lease(self.worker, job, stage, wanted, untried_first=lane.limiter.probes > 0)
+        cases = {t.case_hash for t in self.held.values()} if stage == Stage.JUDGE else set()
+        for task in tasks:
+            if task.attempt_id in self.held:
+                continue  # We were taken for dead, and have our own lease back.
+            self.held[task.attempt_id] = task
+            if stage != Stage.JUDGE:
+                lane.add([task])
+            elif task.known_mark:
+                self.outbox.add(Result(task).marked(task.known_mark))
+            elif task.case_hash in cases:
+                self.outbox.add(Result(task, Stage.JUDGE, delay=SAME_CASE_DELAY))
+            else:
+                cases.add(task.case_hash)
+                lane.add([task])
+
+    def _lane(self, job: Job, stage: int) -> Lane:
+        model = job.model_for(stage)
+        endpoint = model.endpoint if model else None
+        key = (endpoint.pk, endpoint.base_url, endpoint.key_variable) if endpoint else ()
+        if key not in self.lanes and endpoint:
+            ceiling = self.concurrency or MAX_CONCURRENCY
+            limiter = Limiter(self.concurrency or FIRST_CONCURRENCY, ceiling)
+            self.lanes[key] = EndpointLane(self.outbox, limiter, endpoint)
+        elif key not in self.lanes:
+            self.lanes[key] = Lane(self.outbox, Limiter(RULE_CONCURRENCY, RULE_CONCURRENCY))
+        return self.lanes[key]
+
+
+def _finish_if_done(job: Job) -> bool:
+    if job.is_owed:  # type: ignore[attr-defined]
+        return False
+    with transaction.atomic():
+        # Looking again under the lock, since a retry may just have put attempts back.
+        Job.objects.select_for_update(no_key=True).get(pk=job.pk)
+        if job.attempts.filter(stage__lt=Stage.DONE).exists():
+            return False
+        Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).update(state=Job.State.FINISHED)
+    return True

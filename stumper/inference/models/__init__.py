@@ -1,0 +1,15 @@
+from stumper.inference.models.providers import Approval, Endpoint, Grant, ModelConfig
+from stumper.inference.models.work import Attempt, Call, Job, Problem, Verdict, Worker
+
+__all__ = [
+    "Approval",
+    "Attempt",
+    "Call",
+    "Endpoint",
+    "Grant",
+    "Job",
+    "ModelConfig",
+    "Problem",
+    "Verdict",
+    "Worker",
+]

@@ -1,0 +1,35 @@
+"""How far an attempt has come, and why it may end without a score."""
+
+from django.db import models
+
+
+class Stage(models.IntegerChoices):
+    ASK = 0, "Waiting for the model"
+    CHECK = 1, "Checking the answer"
+    JUDGE = 2, "Waiting for the judge"
+    DONE = 3, "Done"
+
+
+class Reason(models.TextChoices):
+    TRANSPORT = "transport", "Provider or network error"
+    RATE_LIMIT = "rate_limit", "Rate limit"
+    TIME_LIMIT = "time_limit", "Time limit"
+    QUOTA = "quota", "Out of credit"
+    KEY = "key", "API key missing or refused"
+    SETTINGS = "settings", "Request refused"
+    CUT_OFF = "cut_off", "Cut off at the token limit"
+    BLOCKED = "blocked", "Question blocked by a filter"
+    REFUSED = "refused", "Model refused"
+    JUDGE_FAILED = "judge_failed", "Judge failed"
+    UNDECIDED = "undecided", "Needs a judge or a person"
+    NO_ANSWER = "no_answer", "No answer given"  # The one reason that is scored, as wrong.
+
+
+# These are the model's own doing: the same request again would only be a second roll of the dice.
+FINAL_REASONS = (Reason.CUT_OFF, Reason.BLOCKED, Reason.REFUSED)
+
+
+class Source(models.IntegerChoices):
+    RULE = 1, "Rule"
+    JUDGE = 2, "Judge model"
+    PERSON = 3, "Person"

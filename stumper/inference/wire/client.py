@@ -1,0 +1,117 @@
+"""Sending a request through the `openai` package. Importing this takes most of a second."""
+
+import asyncio
+import json
+import os
+import time
+
+import aiohttp
+import httpx2
+import openai
+
+from stumper.inference.models import Endpoint, ModelConfig
+from stumper.inference.outcomes import Reason
+from stumper.inference.wire import reading
+from stumper.inference.wire.errors import read_error
+from stumper.inference.wire.reply import Remedy, Reply, storable
+from stumper.inference.wire.request import Json, Message, request_messages, request_settings
+
+CONNECT_SECONDS = 20
+SHORTEST_REAL_KEY = 8  # Local servers take stand-ins such as "x", which are not secrets.
+# What reading a body of an unforeseen shape can raise.
+MALFORMED = (ValueError, TypeError, AttributeError, LookupError, RecursionError)
+
+
+class Client:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.variable = endpoint.key_variable
+        self.key = os.environ.get(self.variable, "").strip() if self.variable else ""
+        self.is_key_missing = bool(self.variable and not self.key and not endpoint.is_for_commands)
+        self.sdk = openai.AsyncOpenAI(
+            base_url=endpoint.base_url,
+            api_key=self.key or "none",  # Left empty, it would fall back on OPENAI_API_KEY.
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            http_client=openai.DefaultAioHttpClient(
+                # A redirect would take a secret question somewhere that nobody approved.
+                follow_redirects=False,
+                limits=httpx2.Limits(max_connections=0, keepalive_expiry=5),
+            ),
+        )
+        if self.variable != "OPENAI_API_KEY":
+            self.sdk.organization = self.sdk.project = None
+
+    async def close(self) -> None:
+        await self.sdk.close()
+
+    async def call(self, model: ModelConfig, message: Message) -> Reply:
+        """Make one call. Whatever goes wrong comes back as a failed Reply."""
+        settings, quirks = request_settings(model, message.schema), model.quirks
+        started = time.monotonic()
+        reply = await self._reply(model, settings, request_messages(model, message))
+        if reply.quirk in quirks:
+            reply.remedy = Remedy.NONE  # The request already had that change.
+        reply.seconds = time.monotonic() - started
+        reply.settings = json.dumps({**settings, "adapted": quirks} if quirks else settings)
+        reply.text, reply.reasoning = self._safe(reply.text), self._safe(reply.reasoning)
+        reply.error = self._safe(reply.error)
+        return reply
+
+    def _safe(self, text: str) -> str:
+        if len(self.key) >= SHORTEST_REAL_KEY:
+            text = text.replace(self.key, "[API key]")
+        return storable(text)
+
+    async def _reply(self, model: ModelConfig, settings: Json, messages: Json) -> Reply:
+        if self.is_key_missing or not (self.key.isascii() and self.key.isprintable()):
+            error = f"The worker's environment has no usable key in {self.variable}."
+            return Reply(may_be_billed=False).fail(Reason.KEY, error, Remedy.STOP_ENDPOINT)
+        try:
+            async with asyncio.timeout(model.timeout):
+                return await self._send(model, json.dumps(settings | messages).encode())
+        except openai.APIStatusError as error:
+            return read_error(error.status_code, error.body, settings, error.response.headers)
+        except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError) as error:
+            return _connection_failure(error)
+        except (openai.APIError, reading.ErrorInReply) as error:
+            return read_error(200, error.body, settings, {})
+        except TimeoutError:
+            late = f"No complete reply within {model.timeout} s."
+            return Reply().fail(Reason.TIME_LIMIT, late, Remedy.RETRY_SPARINGLY)
+        except MALFORMED:
+            odd = "The reply was not in the OpenAI format. Check the base URL."
+            return Reply().fail(Reason.TRANSPORT, odd, Remedy.RETRY_SPARINGLY)
+
+    async def _send(self, model: ModelConfig, body: bytes) -> Reply:
+        if model.api == ModelConfig.Api.CHAT:
+            path, gather, read = "/chat/completions", reading.gather_chat, reading.read_chat
+        else:
+            path, gather, read = "/responses", reading.gather_response, reading.read_response
+        # The low-level `post` skips the SDK's typed models, which cost more than the call itself.
+        if not model.stream:
+            response = await self.sdk.post(path, cast_to=httpx2.Response, content=body)
+            return read(json.loads(response.content))
+        stream = await self.sdk.post(
+            path, cast_to=object, content=body, stream=True, stream_cls=openai.AsyncStream[object]
+        )
+        async with stream:
+            if "json" in stream.response.headers.get("content-type", ""):
+                return read(json.loads(await stream.response.aread()))
+            return read(await gather(stream))
+
+
+def _connection_failure(error: BaseException) -> Reply:
+    while error.__cause__ and not isinstance(error, aiohttp.ClientError):
+        error = error.__cause__
+    reply = Reply(may_be_billed=False)
+    if isinstance(error, aiohttp.ClientConnectorError):
+        cause = error.os_error.strerror or type(error.os_error).__name__
+        message = f"Could not connect to {error.host}:{error.port} ({cause})."
+        return reply.fail(Reason.TRANSPORT, message, Remedy.RECONNECT)
+    if isinstance(error, aiohttp.ConnectionTimeoutError):
+        message = f"Could not connect within {CONNECT_SECONDS} s."
+        return reply.fail(Reason.TRANSPORT, message, Remedy.RECONNECT)
+    message = f"The connection was lost ({type(error).__name__})."
+    if isinstance(error, aiohttp.ClientPayloadError):  # The model had begun to reply.
+        return Reply().fail(Reason.TRANSPORT, message, Remedy.RETRY_SPARINGLY)
+    return reply.fail(Reason.TRANSPORT, message, Remedy.RETRY)

@@ -1,0 +1,31 @@
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path
+
+from stumper.accounts.api import benchmarks
+from stumper.accounts.models import Benchmark
+from stumper.dashboard import dashboard
+
+
+@login_not_required
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        Benchmark.objects.exists()
+    except DatabaseError:
+        return HttpResponse("The database is unavailable.\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("", include("stumper.accounts.urls")),
+    path("site/models/", include("stumper.inference.urls")),
+    path("b/<slug:slug>/", dashboard, name="benchmark"),
+    path("b/<slug:slug>/", include("curation.urls")),
+    path("b/<slug:slug>/", include("reviewers.urls")),
+    path("b/<slug:slug>/", include("grading.urls")),
+    path("api/benchmarks/", benchmarks, name="api-benchmarks"),
+    path("api/benchmarks/<slug:slug>/", include("curation.api")),
+    path("api/benchmarks/<slug:slug>/", include("grading.api")),
+]

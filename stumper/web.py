@@ -1,0 +1,95 @@
+"""What the views of every app share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.core.paginator import Page, Paginator
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from stumper.bulk import batches
+from stumper.errors import InputError
+
+Form = TypeVar("Form", bound=BaseForm)
+
+# KaTeX positions glyphs with style attributes; no script or style element may be inline.
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' blob:; style-src-attr 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def protective_headers(
+    respond: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = respond(request)
+        response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        response.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    return middleware
+
+
+def bind(form_class: type[Form], request: HttpRequest, **options: Any) -> Form:
+    """The form, holding what was posted if anything was."""
+    if request.method == "POST":
+        options.update(data=request.POST, files=request.FILES)
+    return form_class(label_suffix="", **options)
+
+
+@contextmanager
+def errors_on(form: BaseForm) -> Iterator[None]:
+    """Show an action's refusal on its form, which keeps what was typed."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(None, str(error))
+
+
+@contextmanager
+def announcing(request: HttpRequest, success: str = "") -> Iterator[None]:
+    """Tell the person on the next page how an action without a form went."""
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, success)
+
+
+@contextmanager
+def on_disk(upload: UploadedFile) -> Iterator[Path]:
+    """An upload as a file whose ending says what it is."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"upload{Path(upload.name or '').suffix[:20]}")
+        with path.open("wb") as file:
+            file.writelines(upload.chunks())
+        yield path
+
+
+def paginate(request: HttpRequest, items: Any, size: int = 50) -> Page:
+    return Paginator(items, size).get_page(request.GET.get("page"))
+
+
+def search_term(request: HttpRequest) -> str:
+    return request.GET.get("q", "").replace("\0", "").strip()[:200]
+
+
+def reload_page() -> HttpResponse:
+    """The answer to a polling fragment whose work has ended."""
+    return HttpResponse(headers={"HX-Refresh": "true"})
+
+
+def download(parts: Iterable[str], filename: str, media_type: str) -> StreamingHttpResponse:
+    return StreamingHttpResponse(
+        ("".join(batch) for batch in batches(parts, 20)),
+        content_type=f"{media_type}; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, filename) or ""},
+    )
