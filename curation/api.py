@@ -49,11 +49,18 @@ def describe_screening(question: Question) -> dict[str, Any] | None:
     attempts = [
         {
             "model": str(attempt.job.model),
-            **{name: getattr(attempt, name) for name in ("status", "answer", "confidence", "reason")},
+            **{
+                name: getattr(attempt, name)
+                for name in ("status", "answer", "confidence", "reason")
+            },
         }
         for attempt in found["attempts"]
     ]
-    return {"outcome": screening.outcome or None, "summary": screening.summary, "attempts": attempts}
+    return {
+        "outcome": screening.outcome or None,
+        "summary": screening.summary,
+        "attempts": attempts,
+    }
 
 
 def describe_release(release: Release) -> dict[str, Any]:
@@ -66,7 +73,9 @@ def describe_release(release: Release) -> dict[str, Any]:
 def questions(request: ApiRequest, benchmark: Benchmark) -> Response:
     if request.method == "POST":
         form = valid_form(QuestionForm, request)
-        made = actions.create_question(actor=request.user, benchmark=benchmark, content=form.content)
+        made = actions.create_question(
+            actor=request.user, benchmark=benchmark, content=form.content
+        )
         return Response(describe_question(made), status=201)
     listed = access.questions_for(request.user, benchmark)
     if state := request.query_params.get("state"):

@@ -166,7 +166,9 @@ def _table_verdict(row: dict[str, Any]) -> tuple[bool | None, Confidence | None]
     column = next(filter(row.__contains__, CONFIDENCE_COLUMNS), "confidence")
     cells = row.get("status"), row["correct"], row.get(column)
     is_our_export = "verdict_source" in row
-    return _read_cells(*map(_text, cells), "percent" if is_our_export else CONFIDENCE_COLUMNS[column])
+    return _read_cells(
+        *map(_text, cells), "percent" if is_our_export else CONFIDENCE_COLUMNS[column]
+    )
 
 
 @lru_cache(maxsize=1024)  # A long table repeats a few hundred combinations.

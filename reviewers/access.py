@@ -23,7 +23,9 @@ def reviews_for(user: User, question: Question) -> QuerySet[Review]:
     is_reviewing = user.assignments.filter(revision=question.current_id, status=Status.OPEN)
     for number, state in STATE_OF_ROUND.items():
         if question.state == state and (question.author_id == user.pk or is_reviewing.exists()):
-            return reviews.exclude(assignment__revision=question.current_id, assignment__round=number)
+            return reviews.exclude(
+                assignment__revision=question.current_id, assignment__round=number
+            )
     return reviews
 
 
@@ -31,7 +33,9 @@ def reviews_beside(assignment: Assignment) -> QuerySet[Review]:
     """A reviewer sees their own earlier reviews and, in round 2, all of round 1."""
     visible = Q(assignment__reviewer=assignment.reviewer_id)
     if assignment.round == 2:
-        visible |= Q(assignment__round=1, assignment__revision__number__lte=assignment.revision.number)
+        visible |= Q(
+            assignment__round=1, assignment__revision__number__lte=assignment.revision.number
+        )
     return reviews_of(assignment.revision.question).filter(visible)
 
 

@@ -20,7 +20,10 @@ class ReviewForm(forms.Form):
         help_text="Needed for a score below 3. Your name is not shown.",
     )
     note = TextArea(
-        rows=2, required=False, label="Private note", help_text="For senior reviewers and organisers."
+        rows=2,
+        required=False,
+        label="Private note",
+        help_text="For senior reviewers and organisers.",
     )
 
     def __init__(self, *args: Any, round_number: int, **options: Any) -> None:

@@ -85,7 +85,9 @@ def update_all(model: type[Model], ids: Sequence[int], **values: Any) -> None:
         cursor.execute(f"UPDATE {table} SET {assignments} WHERE {_among(ids)}", [*values.values()])
 
 
-def select_for_update(model: type[Model], names: Sequence[str], ids: Sequence[int]) -> dict[int, Row]:
+def select_for_update(
+    model: type[Model], names: Sequence[str], ids: Sequence[int]
+) -> dict[int, Row]:
     table = connection.ops.quote_name(model._meta.db_table)
     columns = ", ".join(_column(model, name) for name in names)
     lock = "ORDER BY id FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""

@@ -68,6 +68,8 @@ def _for_organiser(user: User, benchmark: Benchmark) -> dict[str, Any]:
         "alerts": {m.endpoint for m in approved_models(benchmark).exclude(endpoint__alert="")},
         "pipeline": [(state, counts.get(state, 0)) for state in PIPELINE],
         "accepted": counts.get(State.ACCEPTED, 0),
-        "to_approve": questions.filter(state=State.AWAITING_APPROVAL).order_by("changed_at")[:SHOWN],
+        "to_approve": questions.filter(state=State.AWAITING_APPROVAL).order_by("changed_at")[
+            :SHOWN
+        ],
         "money": totals_of(awards_for(user, benchmark)),
     }

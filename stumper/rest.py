@@ -31,7 +31,7 @@ def valid_form(form_class: type[Form], request: Request, **options: Any) -> Form
         raise InputError("The body must be a JSON object.")
     form = form_class(data=request.data, files=request.FILES, **options)
     if not form.is_valid():
-        raise ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        raise ValidationError({name: [*map(str, errors)] for name, errors in form.errors.items()})
     return form
 
 

@@ -82,7 +82,9 @@ def _settle(screening: Screening) -> None:
     marks = defaultdict(list)
     for attempt in Attempt.objects.filter(job__screenings=screening):
         # Saying nothing is scored as wrong, but it does not show that the question is hard.
-        marks[attempt.job_id].append(None if attempt.reason == Reason.NO_ANSWER else attempt.correct)
+        marks[attempt.job_id].append(
+            None if attempt.reason == Reason.NO_ANSWER else attempt.correct
+        )
     choices = len(screening.revision.choices)
     outcome, summary = screening_outcome([*marks.values()], choices, screening.choice_rule)
     unsettled = Screening.objects.filter(pk=screening.pk, outcome="")

@@ -151,8 +151,9 @@ class QuestionForm(forms.Form):
 def without_letters(choices: tuple[str, ...]) -> tuple[str, ...]:
     """Drop "A. ", "B. " and so on where the author has typed them: we add our own."""
     labels = [LETTERED.match(choice) for choice in choices]
-    if "".join(label[1].upper() if label else "?" for label in labels) != (
-        ascii_uppercase[: len(choices)]
+    if (
+        "".join(label[1].upper() if label else "?" for label in labels)
+        != (ascii_uppercase[: len(choices)])
     ):
         return choices
     return tuple(LETTERED.sub("", choice, count=1) for choice in choices)

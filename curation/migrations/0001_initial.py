@@ -8,124 +8,356 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0001_initial'),
-        ('inference', '0001_initial'),
+        ("accounts", "0001_initial"),
+        ("inference", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='ModelPolicy',
+            name="ModelPolicy",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('attempts_per_model', models.PositiveSmallIntegerField(default=1, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10)])),
-                ('choice_rule', models.CharField(choices=[('below_chance', 'The panel must do worse than chance on average'), ('all_but_one', 'All models but one must be stumped')], default='below_chance', max_length=20)),
-                ('benchmark', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='accounts.benchmark')),
-                ('judge', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inference.modelconfig')),
-                ('panel', models.ManyToManyField(related_name='+', to='inference.modelconfig')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "attempts_per_model",
+                    models.PositiveSmallIntegerField(
+                        default=1,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10),
+                        ],
+                    ),
+                ),
+                (
+                    "choice_rule",
+                    models.CharField(
+                        choices=[
+                            ("below_chance", "The panel must do worse than chance on average"),
+                            ("all_but_one", "All models but one must be stumped"),
+                        ],
+                        default="below_chance",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "benchmark",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="inference.modelconfig",
+                    ),
+                ),
+                ("panel", models.ManyToManyField(related_name="+", to="inference.modelconfig")),
             ],
         ),
         migrations.CreateModel(
-            name='Question',
+            name="Question",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('uid', models.CharField(max_length=220)),
-                ('imported_author', models.CharField(blank=True, max_length=200)),
-                ('state', models.CharField(choices=[('draft', 'Draft'), ('screening', 'Screening'), ('too_easy', 'Too easy'), ('inconclusive', 'Inconclusive'), ('stumped', 'Stumped the models'), ('round_1', 'In round 1'), ('changes_requested', 'Changes requested'), ('round_2', 'In round 2'), ('awaiting_approval', 'Awaiting approval'), ('accepted', 'Accepted'), ('rejected', 'Rejected'), ('withdrawn', 'Withdrawn'), ('retired', 'Retired')], default='draft', max_length=20)),
-                ('changed_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='questions', to=settings.AUTH_USER_MODEL)),
-                ('benchmark', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='questions', to='accounts.benchmark')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.CharField(max_length=220)),
+                ("imported_author", models.CharField(blank=True, max_length=200)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("screening", "Screening"),
+                            ("too_easy", "Too easy"),
+                            ("inconclusive", "Inconclusive"),
+                            ("stumped", "Stumped the models"),
+                            ("round_1", "In round 1"),
+                            ("changes_requested", "Changes requested"),
+                            ("round_2", "In round 2"),
+                            ("awaiting_approval", "Awaiting approval"),
+                            ("accepted", "Accepted"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                            ("retired", "Retired"),
+                        ],
+                        default="draft",
+                        max_length=20,
+                    ),
+                ),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="questions",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="questions",
+                        to="accounts.benchmark",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Release',
+            name="Release",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('content_hash', models.CharField(max_length=64)),
-                ('size', models.PositiveIntegerField()),
-                ('sealed_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('benchmark', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='releases', to='accounts.benchmark')),
-                ('sealed_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("content_hash", models.CharField(max_length=64)),
+                ("size", models.PositiveIntegerField()),
+                ("sealed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="releases",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "sealed_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Revision',
+            name="Revision",
             fields=[
-                ('problem_ptr', models.OneToOneField(auto_created=True, on_delete=django.db.models.deletion.CASCADE, parent_link=True, primary_key=True, serialize=False, to='inference.problem')),
-                ('number', models.PositiveIntegerField()),
-                ('rationale', models.TextField(blank=True)),
-                ('rationale_image', models.CharField(blank=True, max_length=80)),
-                ('subject', models.CharField(blank=True, max_length=200)),
-                ('category', models.CharField(max_length=200)),
-                ('content_hash', models.CharField(max_length=64)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('question', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='revisions', to='curation.question')),
+                (
+                    "problem_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="inference.problem",
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("rationale", models.TextField(blank=True)),
+                ("rationale_image", models.CharField(blank=True, max_length=80)),
+                ("subject", models.CharField(blank=True, max_length=200)),
+                ("category", models.CharField(max_length=200)),
+                ("content_hash", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "question",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="revisions",
+                        to="curation.question",
+                    ),
+                ),
             ],
-            bases=('inference.problem',),
+            bases=("inference.problem",),
         ),
         migrations.CreateModel(
-            name='ReleaseItem',
+            name="ReleaseItem",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('release', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='curation.release')),
-                ('revision', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='release_items', to='curation.revision')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="items",
+                        to="curation.release",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="release_items",
+                        to="curation.revision",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.AddField(
-            model_name='question',
-            name='current',
-            field=models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='curation.revision'),
+            model_name="question",
+            name="current",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="curation.revision",
+            ),
         ),
         migrations.CreateModel(
-            name='Assignment',
+            name="Assignment",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('round', models.PositiveSmallIntegerField(choices=[(1, 'Round 1'), (2, 'Round 2')])),
-                ('status', models.CharField(choices=[('open', 'Open'), ('scored', 'Scored'), ('unsure', 'Unsure'), ('declined', 'Declined'), ('lapsed', 'Lapsed')], db_index=True, default='open', max_length=10)),
-                ('assigned_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('reviewer', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to=settings.AUTH_USER_MODEL)),
-                ('revision', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to='curation.revision')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "round",
+                    models.PositiveSmallIntegerField(choices=[(1, "Round 1"), (2, "Round 2")]),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("scored", "Scored"),
+                            ("unsure", "Unsure"),
+                            ("declined", "Declined"),
+                            ("lapsed", "Lapsed"),
+                        ],
+                        db_index=True,
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("assigned_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="assignments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="assignments",
+                        to="curation.revision",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Screening',
+            name="Screening",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('choice_rule', models.CharField(choices=[('below_chance', 'The panel must do worse than chance on average'), ('all_but_one', 'All models but one must be stumped')], max_length=20)),
-                ('outcome', models.CharField(blank=True, choices=[('draft', 'Draft'), ('screening', 'Screening'), ('too_easy', 'Too easy'), ('inconclusive', 'Inconclusive'), ('stumped', 'Stumped the models'), ('round_1', 'In round 1'), ('changes_requested', 'Changes requested'), ('round_2', 'In round 2'), ('awaiting_approval', 'Awaiting approval'), ('accepted', 'Accepted'), ('rejected', 'Rejected'), ('withdrawn', 'Withdrawn'), ('retired', 'Retired')], db_index=True, max_length=20)),
-                ('summary', models.TextField(blank=True)),
-                ('requested_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('jobs', models.ManyToManyField(related_name='screenings', to='inference.job')),
-                ('requested_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('revision', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='screenings', to='curation.revision')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "choice_rule",
+                    models.CharField(
+                        choices=[
+                            ("below_chance", "The panel must do worse than chance on average"),
+                            ("all_but_one", "All models but one must be stumped"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("draft", "Draft"),
+                            ("screening", "Screening"),
+                            ("too_easy", "Too easy"),
+                            ("inconclusive", "Inconclusive"),
+                            ("stumped", "Stumped the models"),
+                            ("round_1", "In round 1"),
+                            ("changes_requested", "Changes requested"),
+                            ("round_2", "In round 2"),
+                            ("awaiting_approval", "Awaiting approval"),
+                            ("accepted", "Accepted"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                            ("retired", "Retired"),
+                        ],
+                        db_index=True,
+                        max_length=20,
+                    ),
+                ),
+                ("summary", models.TextField(blank=True)),
+                ("requested_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("jobs", models.ManyToManyField(related_name="screenings", to="inference.job")),
+                (
+                    "requested_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="screenings",
+                        to="curation.revision",
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
-            model_name='release',
-            constraint=models.UniqueConstraint(fields=('benchmark', 'name'), name='named_once'),
+            model_name="release",
+            constraint=models.UniqueConstraint(fields=("benchmark", "name"), name="named_once"),
         ),
         migrations.AddConstraint(
-            model_name='revision',
-            constraint=models.UniqueConstraint(fields=('question', 'number'), name='revisions_are_numbered'),
+            model_name="revision",
+            constraint=models.UniqueConstraint(
+                fields=("question", "number"), name="revisions_are_numbered"
+            ),
         ),
         migrations.AddIndex(
-            model_name='question',
-            index=models.Index(fields=['benchmark', 'state', 'changed_at'], name='by_state'),
+            model_name="question",
+            index=models.Index(fields=["benchmark", "state", "changed_at"], name="by_state"),
         ),
         migrations.AddConstraint(
-            model_name='question',
-            constraint=models.UniqueConstraint(fields=('benchmark', 'uid'), name='uid_used_once'),
+            model_name="question",
+            constraint=models.UniqueConstraint(fields=("benchmark", "uid"), name="uid_used_once"),
         ),
         migrations.AddConstraint(
-            model_name='assignment',
-            constraint=models.UniqueConstraint(condition=models.Q(('status', 'lapsed'), _negated=True), fields=('revision', 'reviewer'), name='one_review_each'),
+            model_name="assignment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status", "lapsed"), _negated=True),
+                fields=("revision", "reviewer"),
+                name="one_review_each",
+            ),
         ),
     ]

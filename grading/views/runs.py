@@ -32,10 +32,14 @@ STATUS_FILTERS = {
 def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     listed = access.runs_for(request.user, benchmark).order_by("-pk")
     page = paginate(request, listed, 25)
-    tallies = listed.filter(pk__in=[run.pk for run in page]).values("pk").annotate(
-        attempts=Count("job__attempts"),
-        scored=Count("job__attempts__correct"),
-        right=Count("job__attempts", filter=Q(job__attempts__correct=True)),
+    tallies = (
+        listed.filter(pk__in=[run.pk for run in page])
+        .values("pk")
+        .annotate(
+            attempts=Count("job__attempts"),
+            scored=Count("job__attempts__correct"),
+            right=Count("job__attempts", filter=Q(job__attempts__correct=True)),
+        )
     )
     by_run = {tally["pk"]: tally for tally in tallies}
     context = {"page": page, "rows": [(run, by_run[run.pk]) for run in page]}

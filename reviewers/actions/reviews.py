@@ -22,7 +22,9 @@ TIME_TO_REVIEW = timedelta(days=14)
 
 
 @transaction.atomic
-def take_next_question(*, actor: User, benchmark: Benchmark, round_number: int) -> Assignment | None:
+def take_next_question(
+    *, actor: User, benchmark: Benchmark, round_number: int
+) -> Assignment | None:
     """The reviewer's unfinished assignment or a new one: in their subjects if any, oldest first."""
     require_role(actor, benchmark, ROLE_OF_ROUND[round_number])
     lock_benchmark(benchmark)
@@ -92,7 +94,7 @@ def _close(actor: User, assignment: Assignment, status: Assignment.Status) -> Qu
 
 def _close_round_if_full(question: Question, round_number: int) -> None:
     scored = question.current.assignments.filter(round=round_number, status=Status.SCORED)
-    scores = list(scored.values_list("review__score", flat=True))
+    scores = [s for s in scored.values_list("review__score", flat=True) if s is not None]
     if len(scores) >= ReviewPolicy.of(question.benchmark).reviews_needed(round_number):
         move(question, state_after(round_number, scores), None, scores=scores)
 

@@ -1,3 +1,5 @@
+from typing import cast
+
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,9 +14,11 @@ class ApiRequest(Request):
 
 
 @api_view()
-def benchmarks(request: ApiRequest) -> Response:
+def benchmarks(request: Request) -> Response:
+    user = cast(User, request.user)
+
     def describe(benchmark: Benchmark) -> dict[str, object]:
-        roles = sorted(roles_of(request.user, benchmark))
+        roles = sorted(roles_of(user, benchmark))
         return {"slug": benchmark.slug, "name": benchmark.name, "roles": roles}
 
-    return page_of(request, benchmarks_for(request.user), describe)
+    return page_of(request, benchmarks_for(user), describe)

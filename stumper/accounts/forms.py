@@ -58,5 +58,7 @@ class RolesForm(forms.Form):
 
 class InvitationForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices)
-    uses = forms.IntegerField(label="People who can use it", min_value=1, max_value=10_000, initial=1)
+    uses = forms.IntegerField(
+        label="People who can use it", min_value=1, max_value=10_000, initial=1
+    )
     days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=365, initial=14)

@@ -88,11 +88,15 @@ def people(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 @benchmark_view(Role.ORGANISER)
 def person(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    user = get_object_or_404(User.objects.filter(pk__in=benchmark.memberships.values("user")), pk=pk)
+    user = get_object_or_404(
+        User.objects.filter(pk__in=benchmark.memberships.values("user")), pk=pk
+    )
     form = bind(forms.RolesForm, request, initial={"roles": [*access.roles_of(user, benchmark)]})
     if form.is_valid():
         with errors_on(form):
-            members.set_roles(actor=request.user, benchmark=benchmark, user=user, **form.cleaned_data)
+            members.set_roles(
+                actor=request.user, benchmark=benchmark, user=user, **form.cleaned_data
+            )
             messages.success(request, f"Roles of {user.name} saved.")
             return redirect("home") if user == request.user else redirect("people", benchmark.slug)
     context = {"form": form, "title": f"Roles of {user.name}", "button": "Save roles"}

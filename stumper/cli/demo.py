@@ -5,7 +5,13 @@ from stumper.cli.site import open_site
 from stumper.errors import InputError
 
 # None of these may lead the demo, whose pages need no password, to a real site's data.
-SITE_VARIABLES = ("DATABASE_URL", "CELERY_BROKER_URL", "EMAIL_URL", "STUMPER_URL", "STUMPER_SECRET_KEY")
+SITE_VARIABLES = (
+    "DATABASE_URL",
+    "CELERY_BROKER_URL",
+    "EMAIL_URL",
+    "STUMPER_URL",
+    "STUMPER_SECRET_KEY",
+)
 
 
 def demo(arguments: Namespace) -> None:

@@ -74,7 +74,9 @@ def build_parser() -> Parser:
 
     add_eval(command(commands, "eval", "evaluate.evaluate", "import, run, judge and report"))
 
-    metrics = command(commands, "metrics", "metrics.metrics", "figures for a result file", site=False)
+    metrics = command(
+        commands, "metrics", "metrics.metrics", "figures for a result file", site=False
+    )
     metrics.add_argument("file", type=Path, help="HLE's judged JSON, or a table with `correct`")
     add_json(metrics)
 

@@ -23,7 +23,8 @@ def serve(arguments: Namespace) -> None:
         running = f"Stumper is running at {url}/ with its data in {settings.DATA_DIR}"
         if is_set_up():
             return running
-        return f"{running}\nCreate the administrator with this one-time link:\n{url}/setup/{setup_token()}/"
+        link = f"{url}/setup/{setup_token()}/"
+        return f"{running}\nCreate the administrator with this one-time link:\n{link}"
 
     serve_site(arguments.host, arguments.port, greeting)
 

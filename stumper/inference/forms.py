@@ -27,4 +27,7 @@ class ModelForm(forms.ModelForm):
             *("input_price", "output_price", "temperature", "api", "stream", "token_parameter"),
             *("timeout", "web_search", "instructions", "extra"),
         ]
-        widgets = {"instructions": forms.Textarea({"rows": 4}), "extra": forms.Textarea({"rows": 3})}
+        widgets = {
+            "instructions": forms.Textarea({"rows": 4}),
+            "extra": forms.Textarea({"rows": 3}),
+        }

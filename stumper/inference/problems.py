@@ -13,7 +13,9 @@ def digest(*parts: str) -> str:
 def prompt_text(text: str, choices: Sequence[str]) -> str:
     if not choices:
         return text
-    lines = (f"{letter}. {choice}" for letter, choice in zip(ascii_uppercase, choices, strict=False))
+    lines = (
+        f"{letter}. {choice}" for letter, choice in zip(ascii_uppercase, choices, strict=False)
+    )
     return f"{text}\n\nAnswer Choices:\n" + "\n".join(lines)
 
 

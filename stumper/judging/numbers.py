@@ -102,10 +102,11 @@ def _may_be_rounding(key: Number, answer: Number, gap: Fraction) -> bool:
     size = max(abs(key.value), abs(answer.value))
     measured = key.measured or answer.measured
     if not measured and key.value.denominator == answer.value.denominator == 1:
-        # Counts are exact, but for a figure as round as 2600 beside 2598.
+        # Counts are exact, but for a figure as round as 2600 beside 2570. A slip in the
+        # last digit often lands beside a round figure by chance, and is wrong all the same.
         step = max(as_measurement(key).step, as_measurement(answer).step)
         margin = step / 2 if size >= 10 * step else size * _SMALL_MARGIN
-        return step >= 100 and size >= 1000 and 1 < gap <= margin
+        return step >= 100 and size >= 1000 and 10 <= gap <= margin
     if measured and gap <= size * _SMALL_MARGIN:  # Rounding along the way moves the last digits.
         return True
     coarse = max(key, answer, key=lambda number: number.step)

@@ -64,7 +64,7 @@ FOR_THE_JUDGE = [
         ("3e8", "299792458"),
         ("0.00", "0.001"),
     ],
-    *[("2600", "2598"), ("170 Torr", "173 Torr"), ("25 °C", "298 K"), ("\\pi/3", "0.33\\pi")],
+    *[("2600", "2570"), ("170 Torr", "173 Torr"), ("25 °C", "298 K"), ("\\pi/3", "0.33\\pi")],
     *[("10^{6}", "1.2e6"), ("299792458", "300000000"), ("2^{10}", "1.0e3")],
     # Perhaps another convention.
     *[("35%", "0.35"), ("35", "35%"), ("1.25", "1,250"), ("3.14", "3,14"), ("100,200", "200,100")],
@@ -202,3 +202,8 @@ def test_many_long_keys_and_choices_are_not_slow(piece):
     match(text, f"A. {text}.", [f"{text}!"] * 52)
     match(text, f"{text}!", alternatives=[text] * 30)
     assert time.process_time() - started < 1
+
+
+@pytest.mark.parametrize(("key", "answer"), [("1200", "1203"), ("1234497", "1234500")])
+def test_a_slip_in_the_last_digit_is_wrong_even_beside_a_round_figure(key, answer):
+    assert match(key, answer) is False

@@ -52,8 +52,7 @@ def lease(
         .values_list(*PROBLEM_COLUMNS, *(() if stage == Stage.ASK else REPLY_COLUMNS))
     )
     tasks: Sequence[Task] = [
-        Task(job, stage, model, *r[:4], _list(r[4]), r[5], r[6], _list(r[7]), *r[8:])
-        for r in rows[: min(wanted, MAX_LEASE)]
+        Task(job, stage, model, *_decoded(row)) for row in rows[: min(wanted, MAX_LEASE)]
     ]
     if model and job.budget is not None:
         tasks = allowance.within_budget(job.pk, tasks)
@@ -67,6 +66,10 @@ def lease(
     return tasks
 
 
+def _decoded(r: bulk.Row) -> bulk.Row:
+    return (*r[:4], _list(r[4]), r[5], r[6], _list(r[7]), *r[8:])
+
+
 def _list(encoded: str) -> list[str]:
     return [] if encoded == "[]" else list(json.loads(encoded))
 
@@ -75,7 +78,7 @@ def _find_marks_by_people(tasks: Sequence[Task]) -> None:
     verdicts = Verdict.objects.filter(source=Source.PERSON, reply__in=[t.reply_id for t in tasks])
     newest = {(verdict.reply_id, verdict.key_hash): verdict for verdict in verdicts.order_by("pk")}
     for task in tasks:
-        if verdict := newest.get((task.reply_id, task.key_hash)):
+        if verdict := newest.get((task.reply_id or 0, task.key_hash)):
             task.known_mark = Mark(verdict.correct, Source.PERSON, verdict.answer, id=verdict.pk)
 
 
@@ -86,7 +89,9 @@ def _find_marks_by_judge(tasks: Sequence[Task]) -> None:
     first = {verdict.case_hash: verdict for verdict in verdicts.order_by("-pk")}
     for task in tasks:
         if verdict := first.get(task.case_hash):
-            task.known_mark = Mark(verdict.correct, Source.JUDGE, verdict.answer, verdict.explanation)
+            task.known_mark = Mark(
+                verdict.correct, Source.JUDGE, verdict.answer, verdict.explanation
+            )
 
 
 def release(worker: Worker, attempt_ids: Iterable[int]) -> None:

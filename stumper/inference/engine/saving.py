@@ -95,7 +95,9 @@ def _note_what_providers_said(results: Sequence[Result]) -> None:
             alerts[model.endpoint_id] = reply.error
         elif model.endpoint.alert and not reply.failure:
             alerts[model.endpoint_id] = model.endpoint.alert = ""
-    for model in ModelConfig.objects.select_for_update(no_key=True).filter(pk__in=quirks) if quirks else ():
+    for model in (
+        ModelConfig.objects.select_for_update(no_key=True).filter(pk__in=quirks) if quirks else ()
+    ):
         model.quirks = sorted({*model.quirks, *quirks[model.pk]})
         model.save(update_fields=["quirks"])
     for endpoint_id, alert in alerts.items():

@@ -60,9 +60,9 @@ class Engine:
         self.worker = Worker.objects.create()
         try:
             while not self.stop_requests:
-                if self._visit_database(self._save, self._plan, self.after_step):
-                    if until_idle and not self.running_jobs and not self.held:
-                        break
+                is_informed = self._visit_database(self._save, self._plan, self.after_step)
+                if until_idle and is_informed and not self.running_jobs and not self.held:
+                    break
                 self._let_calls_run()
             self._drain()
         finally:

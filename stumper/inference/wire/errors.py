@@ -50,7 +50,9 @@ def read_error(status: int, body: Any, sent: Json, headers: Mapping[str, str]) -
     reply = Reply(may_be_billed=False, retry_after=retry_after(headers))
 
     if status == 402 or NO_CREDIT.search(clues):
-        return reply.fail(Reason.QUOTA, f"The account is out of credit. {said}", Remedy.STOP_ENDPOINT)
+        return reply.fail(
+            Reason.QUOTA, f"The account is out of credit. {said}", Remedy.STOP_ENDPOINT
+        )
     if status == 401 or BAD_KEY.search(clues):
         # The provider's own words may quote part of the key.
         advice = f"The provider refused the API key (HTTP {status})."

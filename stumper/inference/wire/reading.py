@@ -1,6 +1,6 @@
 """Reading a 200 from either API, whole or streamed."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterable
 from typing import Any
 
 from stumper.inference.outcomes import Reason
@@ -32,7 +32,7 @@ def read_chat(body: Json) -> Reply:
     return _ended(reply, choice.get("finish_reason"), message.get("refusal"))
 
 
-async def gather_chat(chunks: AsyncIterator[Json]) -> Json:
+async def gather_chat(chunks: AsyncIterable[Any], /) -> Json:
     """Put a stream together into the body that an unstreamed call would have had."""
     texts, thoughts, refusals = [], [], []
     finish, usage = "unfinished", None
@@ -75,7 +75,7 @@ def read_response(body: Json) -> Reply:
     return _ended(reply, finish, refusal)
 
 
-async def gather_response(events: AsyncIterator[Json]) -> Json:
+async def gather_response(events: AsyncIterable[Any], /) -> Json:
     body: Json = {"status": "in_progress"}
     async for event in events:
         if event.get("type") == "error":
@@ -138,5 +138,7 @@ def _ended(reply: Reply, finish: Any, refusal: Any) -> Reply:
         error = "The reply broke off before its end."
         return reply.fail(Reason.TRANSPORT, error, Remedy.RETRY_SPARINGLY)
     if not reply.text or reply.text.isspace():
-        return reply.fail(Reason.TRANSPORT, "The provider's reply was empty.", Remedy.RETRY_SPARINGLY)
+        return reply.fail(
+            Reason.TRANSPORT, "The provider's reply was empty.", Remedy.RETRY_SPARINGLY
+        )
     return reply

@@ -74,7 +74,9 @@ def _chat_settings(model: ModelConfig, reply_format: Json | None) -> Json:
         settings["stream_options"] = {"include_usage": True}
     if reply_format:
         kind = reply_format.pop("type")
-        settings["response_format"] = {"type": kind} | ({kind: reply_format} if reply_format else {})
+        settings["response_format"] = {"type": kind} | (
+            {kind: reply_format} if reply_format else {}
+        )
     return settings
 
 
