@@ -56,7 +56,7 @@ TEMPLATES = [
         "DIRS": [PACKAGE_DIR.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.static", "stumper.filters"],
+            "builtins": ["django.templatetags.static", "stumper.filters", "stumper.tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -61,7 +61,7 @@ def announcing(request: HttpRequest, success: str = "") -> Iterator[None]:
     except InputError as error:
         messages.error(request, str(error))
     else:
-        messages.success(request, success)
+        messages.success(request, success)  # An empty one is not shown.
 
 
 @contextmanager

@@ -52,6 +52,5 @@ def import_file(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         "title": "Import questions",
         "lead": "The file needs a question and an answer column. If a row is bad, none is saved.",
         "button": "Import",
-        "section": "questions",
     }
     return render(request, "form_page.html", context)

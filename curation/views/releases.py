@@ -33,7 +33,6 @@ def new_release(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         "lead": f"It will hold every accepted question ({accepted:,} now), and can never change. "
         "Researchers can read its questions and keys.",
         "button": "Seal release",
-        "section": "releases",
     }
     return render(request, "form_page.html", context)
 

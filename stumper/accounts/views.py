@@ -100,7 +100,7 @@ def person(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRespo
             messages.success(request, f"Roles of {user.name} saved.")
             return redirect("home") if user == request.user else redirect("people", benchmark.slug)
     context = {"form": form, "title": f"Roles of {user.name}", "button": "Save roles"}
-    return render(request, "form_page.html", {**context, "section": "people"})
+    return render(request, "form_page.html", context)
 
 
 @require_POST

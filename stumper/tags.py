@@ -1,0 +1,28 @@
+"""Template tags for links within a benchmark, available in every template."""
+
+from django import template
+from django.template import RequestContext
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def here(context: RequestContext, name: str, *arguments: object) -> str:
+    """Like `url`, for a page of the benchmark that is being shown."""
+    return reverse(name, args=[context["request"].benchmark.slug, *arguments])
+
+
+@register.simple_tag(takes_context=True)
+def tab(
+    context: RequestContext, label: str, name: str, *arguments: object, exact: bool = False
+) -> SafeString:
+    """A link that is marked while the visitor is on its page or, unless `exact`, below it."""
+    request = context["request"]
+    in_benchmark = hasattr(request, "benchmark")
+    url = here(context, name, *arguments) if in_benchmark else reverse(name, args=arguments)
+    is_current = request.path == url if exact else request.path.startswith(url)
+    mark = SafeString(' aria-current="page"' if is_current else "")
+    return format_html('<a href="{}"{}>{}</a>', url, mark, label)
