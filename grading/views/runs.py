@@ -37,7 +37,7 @@ def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         .values("pk")
         .annotate(
             attempts=Count("job__attempts"),
-            scored=Count("job__attempts__correct"),
+            unscored=Count("job__attempts", filter=Q(job__attempts__correct=None)),
             right=Count("job__attempts", filter=Q(job__attempts__correct=True)),
         )
     )
