@@ -38,7 +38,7 @@ def dashboard(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     if not roles.isdisjoint(RELEASE_READERS):
         context["release"] = releases_for(user, benchmark).first()
         context["runs"] = runs_for(user, benchmark).order_by("-pk")[:SHOWN]
-    return render(request, "dashboard.html", context)
+    return render(request, "dashboard/home.html", context)
 
 
 def _for_contributor(user: User, benchmark: Benchmark) -> dict[str, Any]:
