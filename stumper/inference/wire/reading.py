@@ -1,16 +1,30 @@
 """Reading a 200 from either API, whole or streamed."""
 
 from collections.abc import AsyncIterable
+from contextlib import suppress
 from typing import Any
 
-from stumper.inference.outcomes import Reason
-from stumper.inference.wire.reply import Remedy, Reply
-from stumper.inference.wire.request import Json
+import aiohttp
+import openai
 
-CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length"}
+from stumper.inference.outcomes import Reason
+from stumper.inference.wire.reply import CUT_OFF_ADVICE, Remedy, Reply
+from stumper.inference.wire.request import Json
+from stumper.judging import parse_reply
+
+# The ways in which a reply can end, in the words of various providers.
+FINISHED = {"stop", "stop_sequence", "end_turn", "eos", "eos_token"}
+CUT_OFF = {
+    *("length", "max_tokens", "max_output_tokens", "model_length", "repetition"),
+    "model_context_window_exceeded",
+}
 FILTERED = {"content_filter", "refusal", "safety", "recitation", "prohibited_content"}
 BROKEN_OFF = {"error", "abort", "insufficient_system_resource", "unfinished"}
+TOOL_CALLS = {"tool_calls", "function_call", "custom_tool_call", "malformed_function_call"}
+
 FINAL_EVENTS = {"response.completed", "response.incomplete", "response.failed"}
+# After a hang-up, what has arrived says whether the reply is whole.
+HUNG_UP = (openai.APIConnectionError, aiohttp.ClientError)
 
 
 class ErrorInReply(Exception):
@@ -19,79 +33,103 @@ class ErrorInReply(Exception):
 
 
 def read_chat(body: Json) -> Reply:
+    if body.get("error"):
+        raise ErrorInReply(body["error"])
     choice = (body.get("choices") or [{}])[0]
-    if error := body.get("error") or choice.get("error"):
-        raise ErrorInReply(error)
+    if choice.get("error"):
+        raise ErrorInReply(choice["error"])
     message = choice.get("message") or {}
-    reply = Reply(*_text_and_reasoning(message))
+    text, reasoning, refusal = _parts(message)
+    reply = Reply(text, reasoning)
     _read_usage(reply, body.get("usage"), "prompt", "completion")
     if not choice:
         reply.may_be_billed = bool(reply.completion_tokens)
         remedy = Remedy.RETRY_SPARINGLY if reply.may_be_billed else Remedy.RETRY
         return reply.fail(Reason.TRANSPORT, "The provider's reply held no choices.", remedy)
-    return _ended(reply, choice.get("finish_reason"), message.get("refusal"))
+    return _ended(reply, choice.get("finish_reason") or "stop", refusal, _calls_tool(message))
 
 
 async def gather_chat(chunks: AsyncIterable[Any], /) -> Json:
     """Put a stream together into the body that an unstreamed call would have had."""
-    texts, thoughts, refusals = [], [], []
-    finish, usage = "unfinished", None
-    async for chunk in chunks:
-        usage = chunk.get("usage") or usage
-        for choice in chunk.get("choices") or ():
-            if choice.get("error"):
-                raise ErrorInReply(choice["error"])
-            delta = choice.get("delta") or {}
-            text, reasoning = _text_and_reasoning(delta)
-            texts.append(text)
-            thoughts.append(reasoning)
-            refusals.append(delta.get("refusal") or "")
-            finish = choice.get("finish_reason") or finish
+    pieces = [("", "", "")]
+    finish, usage, calls_tool = "unfinished", None, False
+    with suppress(*HUNG_UP):
+        async for chunk in chunks:
+            usage = chunk.get("usage") or usage
+            for choice in chunk.get("choices") or ():
+                if choice.get("error"):
+                    raise ErrorInReply(choice["error"])
+                delta = choice.get("delta") or {}
+                pieces.append(_parts(delta))
+                calls_tool |= _calls_tool(delta)
+                # A closing chunk may say "stop" after another has said "length".
+                if finish in ("unfinished", "stop"):
+                    finish = choice.get("finish_reason") or finish
+    text, reasoning, refusal = map("".join, zip(*pieces, strict=True))
     message = {
-        "content": "".join(texts),
-        "reasoning": "".join(thoughts),
-        "refusal": "".join(refusals),
+        "content": text,
+        "reasoning": reasoning,
+        "refusal": refusal,
+        "tool_calls": calls_tool,
     }
     return {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}
 
 
 def read_response(body: Json) -> Reply:
     if body.get("error"):
-        raise ErrorInReply(body["error"])
-    texts, thoughts, refusal = [], [], ""
+        raise ErrorInReply({"error": body["error"], "error_type": body.get("error_type")})
+    texts, thoughts, refusal, calls_tool = [], [], "", False
     for item in body.get("output") or ():
         parts = item.get("content") or []
-        if item.get("type") == "reasoning":
-            thoughts += [part.get("text", "") for part in parts or item.get("summary") or ()]
+        if item.get("type") == "reasoning" or item.get("phase") == "commentary":
+            thoughts += [_joined(part) for part in parts or item.get("summary") or ()]
         elif item.get("type") == "message":
-            texts.append("".join(part.get("text", "") for part in parts))
-            refusal += "".join(part.get("refusal", "") for part in parts)
+            text, _, declined = _parts(item)
+            texts.append(text)
+            refusal += declined
+        calls_tool |= item.get("type") in TOOL_CALLS
     reply = Reply("\n\n".join(texts), "\n\n".join(thoughts))
     _read_usage(reply, body.get("usage"), "input", "output")
     finish = "stop"
     if body.get("status") not in ("completed", None):
         why = (body.get("incomplete_details") or {}).get("reason")
         finish = why if why in CUT_OFF | FILTERED else "unfinished"
-    return _ended(reply, finish, refusal)
+    elif reply.completion_tokens and reply.completion_tokens == body.get("max_output_tokens"):
+        finish = "length"  # Ollama and llama.cpp call such a reply completed.
+    return _ended(reply, finish, refusal, calls_tool)
 
 
 async def gather_response(events: AsyncIterable[Any], /) -> Json:
     body: Json = {"status": "in_progress"}
-    async for event in events:
-        if event.get("type") == "error":
-            raise ErrorInReply(event)
-        if event.get("type") in FINAL_EVENTS:
-            body = event["response"]
+    with suppress(*HUNG_UP):
+        async for event in events:
+            kind = event.get("type")
+            if kind == "error":
+                raise ErrorInReply(event)
+            if kind in FINAL_EVENTS:
+                body = {"status": kind.removeprefix("response."), **event["response"]}
     return body
 
 
-def _text_and_reasoning(message: Json) -> tuple[str, str]:
+def _parts(message: Json) -> tuple[str, str, str]:
+    """The text, the reasoning and the refusal in a message, or in a piece of one."""
     content = message.get("content") or ""
     reasoning = _joined(message.get("reasoning_content") or message.get("reasoning"))
+    refusal = _joined(message.get("refusal"))
     if isinstance(content, str):
-        return content, reasoning
-    reasoning += _joined([p.get("thinking") or p for p in content if p.get("type") != "text"])
-    return _joined([part for part in content if part.get("type") == "text"]), reasoning
+        return content, reasoning, refusal
+    text = ""
+    for part in content:
+        if part.get("type") in ("text", "output_text"):
+            text += _joined(part)
+        else:
+            reasoning += _joined(part.get("thinking") or part)
+            refusal += _joined(part.get("refusal"))
+    return text, reasoning, refusal
+
+
+def _calls_tool(message: Json) -> bool:
+    return bool(message.get("tool_calls") or message.get("function_call"))
 
 
 def _joined(value: Any) -> str:
@@ -104,22 +142,20 @@ def _joined(value: Any) -> str:
 
 
 def _read_usage(reply: Reply, usage: Any, taken: str, given: str) -> None:
-    if not isinstance(usage, dict):
-        return
-    reply.input_tokens = prompt = _count(usage, f"{taken}_tokens")
-    reply.completion_tokens = completion = _count(usage, f"{given}_tokens")
-    reply.reasoning_tokens = _count(usage.get(f"{given}_tokens_details"), "reasoning_tokens")
-    if prompt is None or completion is None:
-        return
+    prompt, completion = _count(usage, f"{taken}_tokens"), _count(usage, f"{given}_tokens")
+    if not (prompt or completion):
+        return  # No call uses nothing: some gateways write zeros for what they do not know.
+    reasoning = _count(usage.get(f"{given}_tokens_details"), "reasoning_tokens")
+    total = _count(usage, "total_tokens")
     # Some providers leave reasoning out of the completion; their total gives that away.
-    if (total := _count(usage, "total_tokens")) is None:
-        reasoning = reply.reasoning_tokens or 0
-        apart = reasoning if reasoning > completion else 0
-    else:
-        apart = max(total - prompt - completion, 0)
-    if apart:
-        reply.completion_tokens = completion + apart
-        reply.reasoning_tokens = reply.reasoning_tokens or apart
+    apart = 0
+    if prompt and total:
+        apart = max(total - prompt - (completion or 0), 0)
+    elif reasoning and completion is not None and reasoning > completion:
+        apart = reasoning
+    reply.input_tokens = prompt
+    reply.completion_tokens = (completion or 0) + apart if apart else completion
+    reply.reasoning_tokens = reasoning or apart or reasoning
 
 
 def _count(usage: Any, name: str) -> int | None:
@@ -127,18 +163,24 @@ def _count(usage: Any, name: str) -> int | None:
     return int(value) if isinstance(value, int | float) and 0 <= value < 2**40 else None
 
 
-def _ended(reply: Reply, finish: Any, refusal: Any) -> Reply:
+def _ended(reply: Reply, finish: Any, refusal: str, calls_tool: bool) -> Reply:
     finish = str(finish).lower().partition(":")[0]
     if refusal or finish in FILTERED:
-        reply.text = reply.text or _joined(refusal)
+        reply.text = "\n\n".join(filter(None, (reply.text, refusal)))
         return reply.fail(Reason.REFUSED, "The model or its filter declined to answer.")
     if finish in CUT_OFF:
-        return reply.fail(Reason.CUT_OFF, "The reply reached the token limit. Try a higher limit.")
-    if finish in BROKEN_OFF:
+        return reply.fail(Reason.CUT_OFF, CUT_OFF_ADVICE)
+    if calls_tool or finish in TOOL_CALLS:
+        error = "The model called a tool instead of answering. Nothing was run."
+    elif finish in BROKEN_OFF or not (finish in FINISHED or _looks_whole(reply.text)):
         error = "The reply broke off before its end."
-        return reply.fail(Reason.TRANSPORT, error, Remedy.RETRY_SPARINGLY)
-    if not reply.text or reply.text.isspace():
-        return reply.fail(
-            Reason.TRANSPORT, "The provider's reply was empty.", Remedy.RETRY_SPARINGLY
-        )
-    return reply
+    elif not reply.text or reply.text.isspace():
+        error = "The provider's reply was empty."
+    else:
+        return reply
+    return reply.fail(Reason.TRANSPORT, error, Remedy.RETRY_SPARINGLY)
+
+
+def _looks_whole(text: str) -> bool:
+    """For an ending that we do not know. The confidence comes last; a verdict is checked later."""
+    return text.lstrip().startswith("{") or parse_reply(text).confidence is not None

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+CUT_OFF_ADVICE = "The reply reached the token limit. Try a higher limit."
 
 
 class Remedy(Enum):

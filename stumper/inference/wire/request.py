@@ -5,12 +5,20 @@ from enum import StrEnum
 from typing import Any
 
 from stumper.inference.models import ModelConfig
+from stumper.inference.presets import preset_at
 
 Json = dict[str, Any]
-# Extra parameters may not replace the question, or ask for replies that we would not read.
-RESERVED_PARAMETERS = frozenset(
-    ("model", "messages", "input", "instructions", "stream", "n", "background")
-)
+# Extra parameters may not replace the model or the question, or ask for replies that go unread.
+RESERVED_PARAMETERS = frozenset((
+    "model", "models", "messages", "input", "instructions", "previous_response_id", "conversation",
+    "stream", "n", "background",
+))  # fmt: skip
+# Each name of the token limit, and its other name.
+TOKEN_PARAMETERS = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
+WEB_SEARCH: dict[str, Json] = {
+    ModelConfig.Api.CHAT: {"web_search_options": {}},
+    ModelConfig.Api.RESPONSES: {"tools": [{"type": "web_search"}]},
+}
 
 
 class Quirk(StrEnum):
@@ -32,65 +40,93 @@ class Message:
 
 def request_settings(model: ModelConfig, schema: Json | None) -> Json:
     """Everything in the body but the messages."""
-    quirks, is_chat = model.quirks, model.api == ModelConfig.Api.CHAT
     settings: Json = {"model": model.model_id}
     if model.temperature is not None:
         settings["temperature"] = model.temperature
     if model.stream:
         settings["stream"] = True
-    if is_chat:
-        settings |= _chat_settings(model, _format(quirks, schema))
-    else:
-        settings |= _responses_settings(model, _format(quirks, schema))
-    for name, value in model.extra.items():
-        # So that {"reasoning": {"summary": ...}} does not discard the effort.
-        both_objects = isinstance(value, dict) and isinstance(settings.get(name), dict)
-        settings[name] = settings[name] | value if both_objects else value
-    if Quirk.NO_TEMPERATURE in quirks:
-        settings.pop("temperature", None)
-    return settings
+    of_api = _chat_settings if model.api == ModelConfig.Api.CHAT else _responses_settings
+    settings |= of_api(model, schema and {"name": "verdict", "strict": True, "schema": schema})
+    preset = preset_at(model.endpoint.base_url)
+    settings = _merged(settings, preset.always)
+    if model.web_search:
+        settings = _merged(settings, preset.web_search or WEB_SEARCH[model.api])
+    return _adapted(_merged(settings, model.extra), model.quirks)
 
 
-def _format(quirks: list[str], schema: Json | None) -> Json | None:
-    if schema is None or Quirk.NO_JSON_MODE in quirks:
-        return None
-    if Quirk.NO_JSON_SCHEMA in quirks:
-        return {"type": "json_object"}
-    return {"type": "json_schema", "name": "verdict", "strict": True, "schema": schema}
+def reply_format(settings: Json) -> object:
+    """The type of reply that is asked for, such as "json_schema"."""
+    match settings:
+        case {"response_format": {"type": kind}} | {"text": {"format": {"type": kind}}}:
+            return kind
+    return None
 
 
-def _chat_settings(model: ModelConfig, reply_format: Json | None) -> Json:
+def _chat_settings(model: ModelConfig, schema: Json | None) -> Json:
     settings: Json = {}
     if model.max_tokens:
-        name = model.token_parameter
-        if Quirk.OTHER_TOKEN_PARAMETER in model.quirks:
-            name = "max_completion_tokens" if name == "max_tokens" else "max_tokens"
-        settings[name] = model.max_tokens
+        settings[model.token_parameter] = model.max_tokens
     if model.reasoning_effort:
         settings["reasoning_effort"] = model.reasoning_effort
-    if model.web_search:
-        settings["web_search_options"] = {}
-    if model.stream and Quirk.NO_STREAM_OPTIONS not in model.quirks:
+    if model.stream:
         settings["stream_options"] = {"include_usage": True}
-    if reply_format:
-        kind = reply_format.pop("type")
-        settings["response_format"] = {"type": kind} | (
-            {kind: reply_format} if reply_format else {}
-        )
+    if schema:
+        settings["response_format"] = {"type": "json_schema", "json_schema": schema}
     return settings
 
 
-def _responses_settings(model: ModelConfig, reply_format: Json | None) -> Json:
+def _responses_settings(model: ModelConfig, schema: Json | None) -> Json:
     settings: Json = {"store": False}  # This API keeps what it is sent unless told not to.
     if model.max_tokens:
         settings["max_output_tokens"] = model.max_tokens
     if model.reasoning_effort:
         settings["reasoning"] = {"effort": model.reasoning_effort}
-    if model.web_search:
-        settings["tools"] = [{"type": "web_search"}]
-    if reply_format:
-        settings["text"] = {"format": reply_format}
+    if schema:
+        settings["text"] = {"format": {"type": "json_schema", **schema}}
     return settings
+
+
+def _merged(settings: Json, more: Json) -> Json:
+    """Add without discarding: a reasoning summary keeps the effort, and a tool keeps the search."""
+    merged = settings | more
+    for name in settings.keys() & more.keys():
+        old, new = settings[name], more[name]
+        if isinstance(old, dict) and isinstance(new, dict):
+            merged[name] = old | new
+        elif isinstance(old, list) and isinstance(new, list):
+            kinds = [_kind(item) for item in new]
+            merged[name] = [item for item in old if _kind(item) not in kinds] + new
+    return merged
+
+
+def _kind(item: Any) -> Any:
+    """What tells one tool or plugin from another."""
+    return item.get("type") or item.get("id") if isinstance(item, dict) else item
+
+
+def _adapted(settings: Json, quirks: list[str]) -> Json:
+    if Quirk.OTHER_TOKEN_PARAMETER in quirks:
+        settings = {TOKEN_PARAMETERS.get(name, name): value for name, value in settings.items()}
+    if Quirk.NO_TEMPERATURE in quirks:
+        settings.pop("temperature", None)
+    if Quirk.NO_STREAM_OPTIONS in quirks:
+        settings.pop("stream_options", None)
+    if Quirk.NO_JSON_SCHEMA in quirks and reply_format(settings) == "json_schema":
+        _ask_for(settings, "json_object")
+    if Quirk.NO_JSON_MODE in quirks and reply_format(settings) == "json_object":
+        _ask_for(settings, None)
+    return settings
+
+
+def _ask_for(settings: Json, kind: str | None) -> None:
+    holder, name = settings, "response_format"
+    if name not in settings:
+        settings["text"] = holder = dict(settings["text"])  # It may be the model's own `extra`.
+        name = "format"
+    if kind:
+        holder[name] = {"type": kind}
+    else:
+        del holder[name]
 
 
 def request_messages(model: ModelConfig, message: Message) -> Json:
