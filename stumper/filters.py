@@ -3,7 +3,7 @@
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from stumper.markup import render_inline, render_markdown
+from stumper.markup import render_excerpt, render_inline, render_markdown
 
 register = template.Library()
 UNKNOWN = "–"
@@ -21,14 +21,7 @@ def inline(text: str) -> SafeString:
 
 @register.filter
 def excerpt(text: str, length: int = 140) -> SafeString:
-    """The start of a text on one line, never cut inside a formula."""
-    line = " ".join(text[: length * 2].split()).replace("$$", "$")
-    if len(line) <= length:
-        return inline(line)
-    cut = line[:length].rpartition(" ")[0] or line[:length]
-    if cut.count("$") % 2:
-        cut = cut.rpartition("$")[0] or cut
-    return inline(f"{cut} …")
+    return mark_safe(render_excerpt(text, length))
 
 
 @register.filter

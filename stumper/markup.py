@@ -7,7 +7,7 @@ of a formula that starts with a minus) would break it up before any inline rule 
 
 import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from itertools import groupby
 
 import nh3
@@ -52,6 +52,8 @@ _BREAK_BY_DISPLAY = re.compile(r'(?:<br>\n)?(<span class="math display">[^<]*</s
 _OPERAND = re.compile(r"[0-9A-Za-zΑ-ω)\]}^'|!\0]")
 _SAFE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _MAX_TOKENS_FOR_TABLES = 50_000
+_TABLE_OR_CODE = re.compile(r"\n(?:\||```)")
+_FORMULA_WIDTH = 10
 
 
 def render_markdown(text: str) -> str:
@@ -69,6 +71,26 @@ def render_inline(text: str) -> str:
     formulas: list[str] = []
     source = _lift_maths(_normalise(text).strip(), formulas)
     return _finish(_MARKDOWN.renderInline(source), formulas)
+
+
+def render_excerpt(text: str, length: int) -> str:
+    """The start of a text on one line, with whole formulas and no other markup, so no links."""
+    opening = _TABLE_OR_CODE.split(text[: length * 5].strip(), maxsplit=1)[0]
+    formulas: list[str] = []
+    source = _lift_maths(_normalise(opening), formulas)
+    plain = nh3.clean(
+        _finish(_MARKDOWN.renderInline(source), ["\ufffc"] * len(formulas)), tags=set()
+    )
+    words, pending, room = [], iter(formulas), length
+    for word in unescape(plain).split():
+        if room <= 0:
+            opening = ""
+            break
+        kept = word if len(word) <= room + 20 else f"{word[:room]}…"
+        words.append(re.sub("\ufffc", lambda place: next(pending, ""), escape(kept)))
+        room -= len(word) + 1 + _FORMULA_WIDTH * word.count("\ufffc")
+    ending = "" if opening == text.strip() else "\xa0…"
+    return " ".join(words).replace('"math display"', '"math"') + ending
 
 
 def _normalise(text: str) -> str:

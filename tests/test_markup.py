@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stumper
-from stumper.markup import render_inline, render_markdown
+from stumper.markup import render_excerpt, render_inline, render_markdown
 
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 FRAGMENTS = [
@@ -146,3 +146,22 @@ def test_any_text_gives_only_harmless_tags(text):
 @given(st.text("ab12 *_|<>&[](){}#^'\"-", min_size=1).map(str.strip).filter(bool))
 def test_tex_reaches_the_page_unchanged(tex):
     assert maths(render_markdown(f"|a|b|\n|-|-|\n|\\({tex}\\)|$${tex}$$|")) == [tex, tex]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Is **1 < 2**?", "Is 1 &lt; 2?"),
+        ("See [this](https://example.org).", "See this."),
+        ("Solve\n$$x^2$$", 'Solve <span class="math">x^2</span>'),
+        ("Results:\n| a | b |\n|---|---|", "Results:\xa0…"),
+        ("one two three four five six", "one two three four five\xa0…"),
+        (
+            "a b c d e f g h i \\(x + y\\) z",
+            'a b c d e f g h i <span class="math">x + y</span>\xa0…',
+        ),
+        ("字" * 60, "字" * 20 + "…"),
+    ],
+)
+def test_an_excerpt_is_one_line_of_text_and_whole_formulas(text, shown):
+    assert render_excerpt(text, 20) == shown

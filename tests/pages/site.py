@@ -1,0 +1,90 @@
+"""A site on which questions have gone the whole way, with something in every table."""
+
+from io import BytesIO
+from types import SimpleNamespace
+
+from PIL import Image
+
+from curation.actions.questions import submit_question
+from curation.actions.releases import seal_release
+from curation.actions.screening import choose_models, screen_question
+from reviewers.actions.decisions import decide
+from reviewers.actions.prizes import award_prizes
+from reviewers.actions.reviews import submit_review, take_next_question
+from reviewers.models import PrizePlan
+from reviewers.ranking import fingerprint, ranking
+from stumper.accounts.actions.members import create_invitation
+from stumper.accounts.actions.site import setup_token
+from stumper.accounts.models import Role
+from stumper.images import clean_image
+from stumper.inference.actions.endpoints import try_model
+from tests.factories import make_benchmark, make_member, make_model, make_question, make_user, work
+
+SECRET = "quokka"
+HOSTILE = f"{SECRET} <script>alert(1)</script>"
+ROLES = {
+    "author": Role.CONTRIBUTOR,
+    "other_author": Role.CONTRIBUTOR,
+    "reviewer": Role.REVIEWER,
+    "senior": Role.SENIOR_REVIEWER,
+    "organiser": Role.ORGANISER,
+    "researcher": Role.RESEARCHER,
+}
+
+
+def png():
+    file = BytesIO()
+    Image.new("RGB", (8, 8), "teal").save(file, "PNG")
+    return file.getvalue()
+
+
+def build_site(provider, size=1, name="Exam", awarded=True):
+    benchmark = make_benchmark(name)
+    people = {who: make_member(benchmark, role) for who, role in ROLES.items()}
+    people["outsider"] = make_member(make_benchmark(f"Not {name}"), *Role)
+    people["administrator"] = make_user(is_administrator=True)
+    author, organiser = people["author"], people["organiser"]
+    provider.options.answer = lambda model, text: f"{HOSTILE}\nAnswer: 1\nConfidence: 50%"
+    panel = [make_model(provider, sees_images=True) for _ in range(size)]
+    choose_models(actor=organiser, benchmark=benchmark, panel=panel, judge=None)
+
+    image = clean_image(png())
+    content = {"rationale": HOSTILE, "subject": HOSTILE, "image": image, "rationale_image": image}
+    questions = [
+        make_question(benchmark, author, text=f"{n} {HOSTILE}", **content) for n in range(size)
+    ]
+    for question in questions:
+        screen_question(actor=author, question=question)
+        token = create_invitation(
+            actor=organiser, benchmark=benchmark, role="reviewer", uses=1, days=1
+        )
+        make_member(benchmark, Role.CONTRIBUTOR)
+    trial = try_model(actor=people["administrator"], model=panel[0])
+    work()
+    for question in questions:
+        submit_question(actor=author, question=question)
+        for number, who in enumerate(("reviewer", "senior"), 1):
+            taken = take_next_question(actor=people[who], benchmark=benchmark, round_number=number)
+            submit_review(
+                actor=people[who], assignment=taken, score=5, feedback=HOSTILE, note=HOSTILE
+            )
+        decide(actor=organiser, question=question, outcome="accepted", revision=1, message=HOSTILE)
+        release = seal_release(actor=organiser, benchmark=benchmark, name=f"v{question.pk}")
+    if awarded:
+        plan = PrizePlan.of(benchmark)
+        award_prizes(actor=organiser, benchmark=benchmark, shown=fingerprint(plan, ranking(plan)))
+
+    rows = {
+        "person": author,
+        "question": question,
+        "revision": question.current,
+        "assignment": people["reviewer"].assignments.last(),
+        "award": benchmark.awards.last(),
+        "release": release,
+        "invitation": benchmark.invitations.last(),
+        "endpoint": panel[0].endpoint,
+        "model": panel[0],
+        "trial": trial,
+    }
+    ids = {"slug": benchmark.slug, "token": token, "setup_token": setup_token(), "round": 1}
+    return SimpleNamespace(people=people, ids=ids | {k: row and row.pk for k, row in rows.items()})
