@@ -1,10 +1,9 @@
-from typing import cast
-
+from django.db.models import Prefetch
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from stumper.accounts.access import benchmarks_for, roles_of
+from stumper.accounts.access import benchmarks_for
 from stumper.accounts.models import Benchmark, User
 from stumper.rest import page_of
 
@@ -13,12 +12,12 @@ class ApiRequest(Request):
     user: User
 
 
+def describe_benchmark(benchmark: Benchmark) -> dict[str, object]:
+    roles = [membership.role for membership in benchmark.memberships.all()]
+    return {"slug": benchmark.slug, "name": benchmark.name, "roles": roles}
+
+
 @api_view()
-def benchmarks(request: Request) -> Response:
-    user = cast(User, request.user)
-
-    def describe(benchmark: Benchmark) -> dict[str, object]:
-        roles = sorted(roles_of(user, benchmark))
-        return {"slug": benchmark.slug, "name": benchmark.name, "roles": roles}
-
-    return page_of(request, benchmarks_for(user), describe)
+def benchmarks(request: ApiRequest) -> Response:
+    held = Prefetch("memberships", request.user.memberships.order_by("role"))
+    return page_of(request, benchmarks_for(request.user).prefetch_related(held), describe_benchmark)

@@ -1,12 +1,17 @@
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from stumper.accounts.models import AuditEvent, Benchmark, User
 
 
 def subject_name(subject: Model) -> str:
     return f"{subject._meta.model_name}:{subject.pk}"
+
+
+def events_of(subject: Model) -> QuerySet[AuditEvent]:
+    events: QuerySet[AuditEvent] = AuditEvent.objects.filter(subject=subject_name(subject))
+    return events.order_by("pk")
 
 
 def record(actor: User | None, kind: str, subject: Model, **detail: Any) -> None:

@@ -21,6 +21,8 @@ def create_benchmark(*, actor: User, name: str, slug: str = "") -> Benchmark:
     require_administrator(actor)
     if slug and not re.fullmatch(r"[-\w]{1,80}", slug, re.ASCII):
         raise InputError(f"{slug!r} is not a slug: use up to 80 letters, digits, - and _.")
+    if Benchmark.objects.filter(slug=slug).exists():
+        raise InputError(f"There is a benchmark with the slug {slug!r} already.")
     benchmark = Benchmark.objects.create(name=name, slug=slug or _free_slug(name))
     Membership.objects.create(benchmark=benchmark, user=actor, role=Role.ORGANISER)
     record(actor, "benchmark.created", benchmark)

@@ -8,9 +8,14 @@ from django.utils import timezone
 
 from stumper.accounts.access import live_invitations, require_role, roles_of
 from stumper.accounts.actions.benchmarks import lock_benchmark
-from stumper.accounts.audit import record
+from stumper.accounts.audit import events_of, record
 from stumper.accounts.models import Benchmark, Invitation, Membership, Role, User, hash_token
 from stumper.errors import InputError
+
+
+def _require_known(roles: Collection[str]) -> None:
+    if unknown := sorted(set(roles) - set(Role.values)):
+        raise InputError(f"There is no role named {unknown[0]!r}.")
 
 
 @transaction.atomic
@@ -18,6 +23,7 @@ def set_roles(*, actor: User, benchmark: Benchmark, user: User, roles: Collectio
     """Give a person exactly these roles. With none, they leave the benchmark."""
     lock_benchmark(benchmark)
     require_role(actor, benchmark, Role.ORGANISER)
+    _require_known(roles)
     benchmark.memberships.filter(user=user).exclude(role__in=roles).delete()
     for role in roles:
         Membership.objects.get_or_create(benchmark=benchmark, user=user, role=role)
@@ -42,7 +48,9 @@ def join_benchmark(*, actor: User, benchmark: Benchmark) -> None:
 @transaction.atomic
 def create_invitation(*, actor: User, benchmark: Benchmark, role: str, uses: int, days: int) -> str:
     """Return the link's token. Only its hash is kept."""
+    lock_benchmark(benchmark)  # Or a link could outlive its maker's role.
     require_role(actor, benchmark, Role.ORGANISER)
+    _require_known([role])
     token = secrets.token_urlsafe(24)
     invitation = Invitation.objects.create(
         benchmark=benchmark,
@@ -65,11 +73,15 @@ def revoke_invitation(*, actor: User, invitation: Invitation) -> None:
 
 @transaction.atomic
 def accept_invitation(*, actor: User, invitation: Invitation) -> None:
+    lock_benchmark(invitation.benchmark)
     live = live_invitations().select_for_update().filter(pk=invitation.pk).first()
     if invitation.role in roles_of(actor, invitation.benchmark):
         return
     if live is None:
         raise InputError("This invitation has been used up or has expired.")
+    # Otherwise someone who was removed could come back by a link that has uses left.
+    if events_of(live).filter(kind="invitation.accepted", actor=actor).exists():
+        raise InputError("You have used this invitation before. Ask an organiser for another.")
     live.uses_left -= 1
     live.save(update_fields=["uses_left"])
     Membership.objects.create(benchmark=live.benchmark, user=actor, role=live.role)

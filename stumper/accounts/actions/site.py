@@ -36,7 +36,8 @@ def administrator() -> User:
 @transaction.atomic
 def set_up_site(*, name: str, email: str, password: str, benchmark_name: str) -> Benchmark:
     user = User.objects.select_for_update().get(pk=administrator().pk)
-    if user.is_active:
+    # Not `user.is_active`: a visit that raced the first may have made an account of its own.
+    if is_set_up():
         raise InputError("This site has been set up already.")
     user.name, user.email, user.is_active = name, email.lower(), True
     user.set_password(password)

@@ -54,7 +54,8 @@ def save_model(*, actor: User, model: ModelConfig) -> ModelConfig:
     if reserved := sorted(RESERVED_PARAMETERS & model.extra.keys()):
         raise InputError(f"Stumper sets these parameters itself: {', '.join(reserved)}.")
     stored = ModelConfig.objects.filter(pk=model.pk)
-    if any(before.definition != model.definition for before in stored):
+    meant = (model.endpoint_id, model.definition)
+    if any((before.endpoint_id, before.definition) != meant for before in stored):
         _redefine(actor, stored, "Make a copy with the new settings.")
     model.quirks = []  # They were learnt under the old settings, and cost one call to learn again.
     model.save()
@@ -93,6 +94,7 @@ def model_for_command(
 ) -> ModelConfig:
     """The stored model that a command's options describe, made if it is new."""
     wanted_endpoint = Endpoint(is_for_commands=True, **endpoint_values)
+    wanted_endpoint.base_url = clean_base_url(wanted_endpoint.base_url)
     wanted_endpoint.pk = (
         Endpoint.objects.filter(is_for_commands=True, base_url=wanted_endpoint.base_url)
         .values_list("pk", flat=True)
