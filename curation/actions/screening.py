@@ -10,6 +10,7 @@ from curation.transitions import lock, move
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, User
+from stumper.errors import InputError
 from stumper.inference.actions.approvals import approve_models, withdraw_approvals
 from stumper.inference.actions.jobs import create_job
 from stumper.inference.models import Attempt, Job, ModelConfig
@@ -44,7 +45,10 @@ def choose_models(
 
 @transaction.atomic
 def screen_question(*, actor: User, question: Question) -> Screening:
+    # Screenings take turns to start: each locks several approvals, and looks for its twin.
+    lock_benchmark(question.benchmark)
     lock_as_writer(actor, question)
+    _refuse_twin(question)
     move(question, State.SCREENING, actor)
     revision, policy = question.current, ModelPolicy.of(question.benchmark)
     screening = Screening.objects.create(
@@ -67,6 +71,15 @@ def screen_question(*, actor: User, question: Question) -> Screening:
         _settle(screening)
         question.refresh_from_db()
     return screening
+
+
+def _refuse_twin(question: Question) -> None:
+    """Copies screened together would each get replies of their own, and the luckiest would pass."""
+    in_screening = question.benchmark.questions.filter(state=State.SCREENING).exclude(
+        pk=question.pk
+    )
+    if in_screening.filter(current__prompt_hash=question.current.prompt_hash).exists():
+        raise InputError("A copy of this question is being screened. Wait until that has ended.")
 
 
 def settle_screenings() -> None:

@@ -24,11 +24,13 @@ class TextArea(forms.CharField):
         super().__init__(max_length=MAX_TEXT_LENGTH, widget=widget, **options)
 
     def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", super().to_python(value) or "")
 
 
 class Lines(TextArea):
     """One item to a line. An indented line goes on with the item above it."""
+
+    takes_list = True
 
     def prepare_value(self, value: Any) -> Any:
         return self.joined(value) if isinstance(value, list | tuple) else value
@@ -37,12 +39,15 @@ class Lines(TextArea):
         return super().to_python(self.prepare_value(value))
 
     def clean(self, value: Any) -> tuple[str, ...]:
+        if isinstance(value, list) and not all(str(item).strip() for item in value):
+            # Dropping it would give the choices after it other letters.
+            raise forms.ValidationError("One of the items is empty.")
         items = re.split(r"\n(?!    )", super().clean(value))
         return tuple(item.replace("\n    ", "\n").strip() for item in items if item.strip())
 
     @staticmethod
     def joined(items: list[Any] | tuple[Any, ...]) -> str:
-        return "\n".join(str(item).replace("\n", "\n    ") for item in items)
+        return "\n".join(str(item).strip().replace("\n", "\n    ") for item in items)
 
 
 class QuestionForm(forms.Form):
@@ -88,11 +93,11 @@ class QuestionForm(forms.Form):
         # The images that the question will have. A browser forgets a file after a form error.
         self.images = {name: self._kept_image(name, revision) for name in IMAGE_FIELDS}
         if revision:
-            typed = (name for name in self.fields if name not in IMAGE_FIELDS)
+            typed = (name for name in QuestionForm.base_fields if name not in IMAGE_FIELDS)
             self.initial = {name: getattr(revision, name) for name in typed}
 
     def _kept_image(self, name: str, revision: Revision | None) -> str:
-        if self.data.get(f"remove_{name}"):
+        if forms.BooleanField().to_python(self.data.get(f"remove_{name}")):
             return ""
         try:
             return KEPT_IMAGE.unsign(str(self.data.get(f"kept_{name}")))
@@ -120,8 +125,15 @@ class QuestionForm(forms.Form):
         self.images[name] = store_image(image)
         return image
 
+    def clean_subject(self) -> str:
+        return " ".join(self.cleaned_data["subject"].split())
+
     def clean_choices(self) -> tuple[str, ...]:
-        choices: tuple[str, ...] = without_letters(self.cleaned_data["choices"])
+        choices: tuple[str, ...] = self.cleaned_data["choices"]
+        # A list, and what was stored before, mean what they say: "A. thaliana", "B. subtilis".
+        is_stored = [*choices] == self.initial.get("choices")
+        if not (is_stored or isinstance(self.data.get("choices"), list)):
+            choices = without_letters(choices)
         if len(choices) == 1 or len(choices) > MAX_CHOICES:
             raise forms.ValidationError(f"Give from 2 to {MAX_CHOICES} choices, or none.")
         if len(set(choices)) < len(choices):
@@ -145,15 +157,23 @@ class QuestionForm(forms.Form):
 
     @property
     def content(self) -> Content:
-        return Content(**self.cleaned_data)
+        return Content(**{name: self.cleaned_data[name] for name in QuestionForm.base_fields})
+
+
+class RevisionForm(QuestionForm):
+    """A change through the API, which names what the editor keeps in hidden fields."""
+
+    revision = forms.IntegerField(
+        error_messages={"required": "Send the number of the revision that you have changed."}
+    )
+    remove_image = forms.BooleanField(required=False)
+    remove_rationale_image = forms.BooleanField(required=False)
 
 
 def without_letters(choices: tuple[str, ...]) -> tuple[str, ...]:
     """Drop "A. ", "B. " and so on where the author has typed them: we add our own."""
     labels = [LETTERED.match(choice) for choice in choices]
-    if (
-        "".join(label[1].upper() if label else "?" for label in labels)
-        != (ascii_uppercase[: len(choices)])
-    ):
+    letters = "".join(label[1].upper() if label else "?" for label in labels)
+    if letters != ascii_uppercase[: len(choices)]:
         return choices
     return tuple(LETTERED.sub("", choice, count=1) for choice in choices)
