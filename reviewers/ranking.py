@@ -20,7 +20,7 @@ class Place:
 
 
 def ranking(plan: PrizePlan) -> list[Place]:
-    """The organisers' order, and then the rest by round 2's category and round 1's mean."""
+    """By round 2's category and then round 1's mean, around those that organisers have placed."""
     score = "current__assignments__review__score"
     rows = (
         plan.benchmark.questions.filter(state=State.ACCEPTED, author__isnull=False)
@@ -30,10 +30,11 @@ def ranking(plan: PrizePlan) -> list[Place]:
             round_1=Avg(score, filter=Q(current__assignments__round=1)),
         )
     )
-    placed = {pk: position for position, pk in enumerate(plan.order)}
-    ordered = sorted(
-        rows, key=lambda r: (placed.get(r[0], len(placed)), -(r[2] or 0), -(r[3] or 0), r[0])
-    )
+    by_merit = {r[0]: r for r in sorted(rows, key=lambda r: (-(r[2] or 0), -(r[3] or 0), r[0]))}
+    placed = [(rank, by_merit.pop(pk)) for rank, pk in sorted(plan.order) if pk in by_merit]
+    ordered = list(by_merit.values())
+    for rank, row in placed:
+        ordered.insert(rank - 1, row)
     return [Place(rank, plan.prize_at(rank), *row) for rank, row in enumerate(ordered, 1)]
 
 

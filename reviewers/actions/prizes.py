@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from reviewers.access import totals_of
 from reviewers.models import Award, LedgerEntry, PrizePlan
-from reviewers.ranking import fingerprint, ranking
+from reviewers.money import DECIMALS
+from reviewers.ranking import Place, fingerprint, ranking
 from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
@@ -33,6 +34,10 @@ def set_prize_tiers(
     *, actor: User, benchmark: Benchmark, currency: str, tiers: Sequence[tuple[int, int]]
 ) -> None:
     plan = _open_plan(actor, benchmark)
+    if currency not in DECIMALS:
+        raise InputError(f"The currency must be one of: {', '.join(DECIMALS)}.")
+    if any(places < 1 or amount < 1 for places, amount in tiers):
+        raise InputError("Each tier needs at least one place, and a prize above zero.")
     amounts = [amount for _, amount in tiers]
     if amounts != sorted(amounts, reverse=True):
         raise InputError("List the tiers from the largest prize down.")
@@ -44,15 +49,27 @@ def set_prize_tiers(
 @transaction.atomic
 def move_to_rank(*, actor: User, benchmark: Benchmark, question_id: int, rank: int) -> None:
     plan = _open_plan(actor, benchmark)
-    authors = {place.question_id: place.author_id for place in ranking(plan)}
+    before = ranking(plan)
+    authors = {place.question_id: place.author_id for place in before}
+    if rank < 1:
+        raise InputError("A rank is a whole number from 1 up.")
     if question_id not in authors:
         raise InputError("That question is no longer in the ranking.")
     if authors[question_id] == actor.pk:
         raise InputError("Another organiser must rank your own question.")
-    plan.order = [pk for pk in authors if pk != question_id]
-    plan.order.insert(min(rank, len(authors)) - 1, question_id)
+    ordered = [pk for pk in authors if pk != question_id]
+    ordered.insert(min(rank, len(authors)) - 1, question_id)
+    # Only these are fixed, so that a question accepted later still takes the place that it earns.
+    placed = {question_id, *(pk for _, pk in plan.order)}
+    plan.order = [[at, pk] for at, pk in enumerate(ordered, 1) if pk in placed]
+    if _winnings(actor, ranking(plan)) > _winnings(actor, before):
+        raise InputError("That would raise your own prize, so another organiser must do it.")
     plan.save()
     record(actor, "ranking.changed", benchmark, question=question_id, rank=rank)
+
+
+def _winnings(person: User, places: Sequence[Place]) -> int:
+    return sum(place.prize for place in places if place.author_id == person.pk)
 
 
 @transaction.atomic
@@ -95,6 +112,8 @@ def add_entry(*, actor: User, award: Award, kind: str, note: str = "") -> Ledger
     lock_benchmark(award.benchmark)
     if award.person_id == actor.pk:
         raise InputError("Another organiser must keep the ledger for your own award.")
+    if kind not in EFFECTS:
+        raise InputError("An entry is a payment, a payment's reversal or a revocation.")
     if kind != Kind.PAID and not note:
         raise InputError("A correction needs a note that says why.")
     owed, paid = (award.amount * sign for sign in EFFECTS[Kind(kind)])

@@ -1,14 +1,11 @@
-from datetime import timedelta
-
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q
-from django.utils import timezone
 
 from curation.access import ROLE_OF_ROUND, assignments_for
 from curation.models import Assignment, Question
 from curation.transitions import lock, move
-from reviewers.access import STATE_OF_ROUND, waiting_for
+from reviewers.access import STATE_OF_ROUND, abandoned, waiting_for
 from reviewers.models import Review, ReviewPolicy
 from reviewers.scales import LOWEST_GOOD_SCORE, SCALES, state_after
 from stumper.accounts.access import require_role
@@ -18,7 +15,6 @@ from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
 
 Status = Assignment.Status
-TIME_TO_REVIEW = timedelta(days=14)
 
 
 @transaction.atomic
@@ -31,7 +27,6 @@ def take_next_question(
     mine = assignments_for(actor, benchmark).filter(round=round_number, status=Status.OPEN)
     if unfinished := mine.order_by("pk").first():
         return unfinished
-    _lapse_abandoned(benchmark, round_number)
 
     waiting = waiting_for(actor, benchmark, round_number).order_by("changed_at")
     in_my_field = Q(pk__in=[])
@@ -40,23 +35,15 @@ def take_next_question(
         in_my_field |= Q(current__category__icontains=subject)
     while question := waiting.filter(in_my_field).first() or waiting.first():
         lock(question)
-        if question.state == STATE_OF_ROUND[round_number]:  # It may just have been withdrawn.
+        in_round = question.current.assignments.filter(round=round_number)
+        if waiting.filter(pk=question.pk).exists():  # It may have moved on before we held it.
+            in_round.filter(abandoned(benchmark, round_number)).update(status=Status.LAPSED)
             assignment = Assignment.objects.create(
                 revision=question.current, reviewer=actor, round=round_number
             )
             record(actor, "question.assigned", question, round=round_number)
             return assignment
     return None
-
-
-def _lapse_abandoned(benchmark: Benchmark, round_number: int) -> None:
-    reviewers = benchmark.memberships.filter(role=ROLE_OF_ROUND[round_number]).values("user")
-    Assignment.objects.filter(
-        Q(assigned_at__lt=timezone.now() - TIME_TO_REVIEW) | ~Q(reviewer__in=reviewers),
-        revision__question__benchmark=benchmark,
-        round=round_number,
-        status=Status.OPEN,
-    ).update(status=Status.LAPSED)
 
 
 @transaction.atomic
@@ -102,6 +89,8 @@ def _close_round_if_full(question: Question, round_number: int) -> None:
 @transaction.atomic
 def set_review_policy(*, actor: User, benchmark: Benchmark, round_1_reviews: int) -> None:
     require_role(actor, benchmark, Role.ORGANISER)
+    if not 1 <= round_1_reviews <= 3:
+        raise InputError("Round 1 takes from one to three reviews.")
     lock_benchmark(benchmark)
     ReviewPolicy.objects.update_or_create(
         benchmark=benchmark, defaults={"round_1_reviews": round_1_reviews}

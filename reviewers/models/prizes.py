@@ -15,7 +15,7 @@ class PrizePlan(models.Model):
     benchmark = models.OneToOneField(Benchmark, models.PROTECT, related_name="+")
     currency = models.CharField(max_length=3, default="USD")
     tiers = models.JSONField(default=hle_tiers)  # [places, amount] from the top down.
-    order = models.JSONField(default=list)  # Question ids, once an organiser has moved any.
+    order = models.JSONField(default=list)  # [rank, question id] for those placed by hand.
     awarded_at = models.DateTimeField(null=True)
 
     @classmethod
