@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.urls import path, reverse
 from rest_framework.decorators import api_view
 from rest_framework.response import Response
@@ -7,11 +8,11 @@ from rest_framework.response import Response
 from curation import access
 from curation.actions import questions as actions
 from curation.actions.screening import screen_question
-from curation.forms.question import QuestionForm
+from curation.forms.question import IMAGE_FIELDS, QuestionForm, RevisionForm
 from curation.models import Question, Release, State
 from curation.views import reading
 from curation.views.releases import export_release
-from stumper.accounts.access import benchmark_view
+from stumper.accounts.access import benchmark_view, require_role
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
@@ -22,6 +23,11 @@ STEPS = {
     "submit": actions.submit_question,
     "withdraw": actions.withdraw_question,
 }
+# So that what was read can be changed and sent back.
+READ_ONLY = (
+    *("id", "uid", "state", "author_name", "answer_type", "screening"),
+    *(f"{name}_url" for name in IMAGE_FIELDS),
+)
 
 
 def describe_question(question: Question) -> dict[str, Any]:
@@ -36,10 +42,14 @@ def describe_question(question: Question) -> dict[str, Any]:
         "answer_type": revision.answer_type,
         "category": revision.category,
         **{name: getattr(revision, name) for name in plain},
-        "image": reverse("api-image", args=[question.benchmark.slug, revision.pk])
-        if revision.image
-        else None,
+        **{f"{name}_url": _image_url(question, name) for name in IMAGE_FIELDS},
     }
+
+
+def _image_url(question: Question, field: str) -> str | None:
+    if not getattr(question.current, field):
+        return None
+    return reverse(f"api-{field}", args=[question.benchmark.slug, question.current_id])
 
 
 def describe_screening(question: Question) -> dict[str, Any] | None:
@@ -72,6 +82,7 @@ def describe_release(release: Release) -> dict[str, Any]:
 @benchmark_view()
 def questions(request: ApiRequest, benchmark: Benchmark) -> Response:
     if request.method == "POST":
+        require_role(request.user, benchmark, *access.WRITERS)
         form = valid_form(QuestionForm, request)
         made = actions.create_question(
             actor=request.user, benchmark=benchmark, content=form.content
@@ -90,11 +101,12 @@ def questions(request: ApiRequest, benchmark: Benchmark) -> Response:
 def question(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
     found = access.get_question_for(request.user, benchmark, pk)
     if request.method == "PUT":
-        form = valid_form(QuestionForm, request, revision=found.current)
-        if not (based_on := str(form.data.get("revision"))).isdecimal():
-            raise InputError("Send revision: the number of the revision that you have changed.")
+        if not access.may_write(request.user, found):
+            raise PermissionDenied
+        form = valid_form(RevisionForm, request, ignored=READ_ONLY, revision=found.current)
+        based_on = form.cleaned_data["revision"]
         actions.revise_question(
-            actor=request.user, question=found, content=form.content, based_on=int(based_on)
+            actor=request.user, question=found, content=form.content, based_on=based_on
         )
     return Response({**describe_question(found), "screening": describe_screening(found)})
 
@@ -118,7 +130,12 @@ urlpatterns = [
     path("questions/export/", api_view()(reading.export_questions), name="api-questions-export"),
     path("questions/<int:pk>/", question, name="api-question"),
     *(path(f"questions/<int:pk>/{s}/", advance, {"step": s}, f"api-question-{s}") for s in STEPS),
-    path("revisions/<int:pk>/image/", api_view()(reading.image), {"field": "image"}, "api-image"),
+    *(
+        path(
+            f"revisions/<int:pk>/{name}/", api_view()(reading.image), {"field": name}, f"api-{name}"
+        )
+        for name in IMAGE_FIELDS
+    ),
     path("releases/", releases, name="api-releases"),
     path("releases/<int:pk>/export/", api_view()(export_release), name="api-release-export"),
 ]
