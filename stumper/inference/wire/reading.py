@@ -75,7 +75,7 @@ async def gather_chat(chunks: AsyncIterable[Any], /) -> Json:
     return {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}
 
 
-def read_response(body: Json) -> Reply:
+def read_response(body: Json, token_limit: int | None = None) -> Reply:
     if body.get("error"):
         raise ErrorInReply({"error": body["error"], "error_type": body.get("error_type")})
     texts, thoughts, refusal, calls_tool = [], [], "", False
@@ -90,11 +90,11 @@ def read_response(body: Json) -> Reply:
         calls_tool |= item.get("type") in TOOL_CALLS
     reply = Reply("\n\n".join(texts), "\n\n".join(thoughts))
     _read_usage(reply, body.get("usage"), "input", "output")
-    finish = "stop"
+    finish, limit = "stop", body.get("max_output_tokens") or token_limit
     if body.get("status") not in ("completed", None):
         why = (body.get("incomplete_details") or {}).get("reason")
         finish = why if why in CUT_OFF | FILTERED else "unfinished"
-    elif reply.completion_tokens and reply.completion_tokens == body.get("max_output_tokens"):
+    elif limit and reply.completion_tokens == limit:
         finish = "length"  # Ollama and llama.cpp call such a reply completed.
     return _ended(reply, finish, refusal, calls_tool)
 
