@@ -54,7 +54,8 @@ def state_of(question):
 
 
 def resubmit(question):
-    revise_question(actor=question.author, question=question, content=make_content(), based_on=1)
+    content, number = make_content(), question.current.number
+    revise_question(actor=question.author, question=question, content=content, based_on=number)
     Question.objects.filter(pk=question.pk).update(state=State.STUMPED)
     submit_question(actor=question.author, question=question)
 
@@ -203,6 +204,22 @@ def test_withdrawing_neither_sheds_a_reviewer_nor_carries_a_review_over(question
     with pytest.raises(InputError, match="has ended"):
         score(stale, 5)
     assert question.current.assignments.get().reviewer == harsh
+
+
+def test_withdrawing_once_the_kinder_reviewer_has_scored_keeps_the_harsher(question, take, needing):
+    harsh, kind = needing(2)
+    score(take(harsh), 0)
+    score(take(kind), 5)
+    resubmit(question)
+    score(take(kind), 5)
+    withdraw_question(actor=question.author, question=question)
+    resubmit(question)
+    assert {each.reviewer for each in question.current.assignments.all()} == {harsh, kind}
+
+    decline_assignment(actor=harsh, assignment=take(harsh))
+    withdraw_question(actor=question.author, question=question)
+    resubmit(question)
+    assert question.current.assignments.get().reviewer == kind
 
 
 def test_asking_for_fewer_reviews_moves_on_those_that_have_enough(question, take, needing):
