@@ -1,3 +1,5 @@
+from typing import cast
+
 from django.db.models import Prefetch
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -18,6 +20,7 @@ def describe_benchmark(benchmark: Benchmark) -> dict[str, object]:
 
 
 @api_view()
-def benchmarks(request: ApiRequest) -> Response:
-    held = Prefetch("memberships", request.user.memberships.order_by("role"))
-    return page_of(request, benchmarks_for(request.user).prefetch_related(held), describe_benchmark)
+def benchmarks(request: Request) -> Response:
+    user = cast(User, request.user)
+    held = Prefetch("memberships", user.memberships.order_by("role"))
+    return page_of(request, benchmarks_for(user).prefetch_related(held), describe_benchmark)
