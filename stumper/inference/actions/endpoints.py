@@ -13,6 +13,7 @@ from stumper.errors import InputError
 from stumper.inference.actions.approvals import withdraw_approvals
 from stumper.inference.actions.jobs import create_job
 from stumper.inference.models import Approval, Attempt, Endpoint, Job, ModelConfig, Problem, Verdict
+from stumper.inference.presets import refuse_ignored_settings
 from stumper.inference.problems import hash_key, hash_prompt
 from stumper.inference.wire.request import RESERVED_PARAMETERS
 
@@ -53,6 +54,7 @@ def save_model(*, actor: User, model: ModelConfig) -> ModelConfig:
         raise InputError('Extra parameters must be a JSON object, such as {"top_p": 0.9}.')
     if reserved := sorted(RESERVED_PARAMETERS & model.extra.keys()):
         raise InputError(f"Stumper sets these parameters itself: {', '.join(reserved)}.")
+    refuse_ignored_settings(model)
     stored = ModelConfig.objects.filter(pk=model.pk)
     meant = (model.endpoint_id, model.definition)
     if any((before.endpoint_id, before.definition) != meant for before in stored):

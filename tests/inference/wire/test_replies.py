@@ -33,6 +33,7 @@ def incomplete(why, *output):
         (Wire.events([chunk("A", "length"), chunk("", "stop"), {"usage": USAGE}]), STREAM, "A"),
         (incomplete("max_output_tokens"), RESPONSES, ""),
         (response(said("Answer: 7"), max_output_tokens=20), RESPONSES, "Answer: 7"),  # Ollama.
+        (response(said("Answer: 7")), RESPONSES, "Answer: 7"),  # llama.cpp.
     ],
 )
 def test_p04_a_reply_at_the_token_limit_is_kept_unscored_and_not_asked_again(

@@ -159,7 +159,7 @@ def test_openrouter_searches_by_its_plugin_and_never_shortens_a_question():
     assert "web_search_options" not in settings
 
 
-def test_a_setting_that_a_provider_would_ignore_is_refused():
+def test_a_setting_that_a_provider_would_ignore_is_refused(administrator):
     presets.refuse_ignored_settings(model_at("deepseek", reasoning_effort="high"))
     with pytest.raises(InputError, match="Anthropic would ignore the reasoning effort"):
-        presets.refuse_ignored_settings(model_at("anthropic", reasoning_effort="high"))
+        save_model(actor=administrator, model=model_at("anthropic", reasoning_effort="high"))
