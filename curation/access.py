@@ -1,18 +1,21 @@
 """Who may see a question. Pages, the API, images and exports all ask here."""
 
-from typing import Any
-
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from curation.models import Assignment, Question, Release, ReleaseItem, Revision
+from curation.models import Assignment, Coauthor, Question, Release, ReleaseItem, Revision
+from curation.models.assignments import AUDIT_ROUND
 from stumper.accounts.access import roles_of
 from stumper.accounts.models import Benchmark, Role, User
-from stumper.inference.models import Attempt
 
 ROLE_OF_ROUND = {1: Role.REVIEWER, 2: Role.SENIOR_REVIEWER}
 WRITERS = (Role.CONTRIBUTOR, Role.ORGANISER)
 RELEASE_READERS = (Role.RESEARCHER, Role.ORGANISER)
+
+
+def written_by(user: User) -> Q:
+    """Questions of which the person is the author or a co-author."""
+    return Q(author=user) | Q(pk__in=Coauthor.objects.filter(user=user).values("question"))
 
 
 def questions_for(user: User, benchmark: Benchmark) -> QuerySet[Question]:
@@ -21,7 +24,7 @@ def questions_for(user: User, benchmark: Benchmark) -> QuerySet[Question]:
     questions = benchmark.questions.select_related("current", "author")
     if Role.ORGANISER in roles:
         return questions
-    return questions.filter(author=user) if roles else questions.none()
+    return questions.filter(written_by(user)) if roles else questions.none()
 
 
 def get_question_for(user: User, benchmark: Benchmark, pk: int) -> Question:
@@ -41,10 +44,12 @@ def rounds_of(roles: set[str]) -> list[int]:
 
 
 def assignments_for(user: User, benchmark: Benchmark) -> QuerySet[Assignment]:
+    """In the rounds that the person may review and, for any reviewer, in audits."""
+    rounds = rounds_of(roles_of(user, benchmark))
     return Assignment.objects.filter(
         reviewer=user,
         revision__question__benchmark=benchmark,
-        round__in=rounds_of(roles_of(user, benchmark)),
+        round__in=rounds and [*rounds, AUDIT_ROUND],
     ).exclude(status__in=[Assignment.Status.DECLINED, Assignment.Status.LAPSED])
 
 
@@ -62,14 +67,3 @@ def revisions_for(user: User, benchmark: Benchmark) -> QuerySet[Revision]:
         | Q(Exists(assignments_for(user, benchmark).filter(revision=this)))
         | Q(Exists(released.filter(revision=this)))
     )
-
-
-def screening_of(revision: Revision) -> dict[str, Any]:
-    """The latest screening and its attempts, for the author, reviewers and organisers."""
-    screening = revision.screenings.order_by("pk").last()
-    attempts = (
-        Attempt.objects.filter(job__screenings=screening)
-        .select_related("job__model__endpoint", "reply", "verdict")
-        .order_by("pk")
-    )
-    return {"screening": screening, "attempts": attempts if screening else []}

@@ -1,6 +1,6 @@
 """What a revision says, before it is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stumper.images import Image
 
@@ -17,6 +17,8 @@ CATEGORIES = (
 MAX_CHOICES = 26
 MAX_TEXT_LENGTH = 100_000
 MAX_LABEL_LENGTH = 200
+MAX_LANGUAGE_LENGTH = 35
+MAX_TAGS = 20
 
 
 @dataclass(slots=True, kw_only=True)
@@ -27,7 +29,10 @@ class Content:
     alternatives: tuple[str, ...] = ()
     tolerance: float | None = None  # Relative: 0.01 accepts a number within 1% of the key.
     image: Image | None = None
+    image_description: str = ""
     rationale: str = ""
     rationale_image: Image | None = None
     subject: str = ""
     category: str = "Other"
+    language: str = ""  # A BCP 47 code, such as en or pt-BR.
+    tags: dict[str, str] = field(default_factory=dict)  # Such as {"exam": "AIME", "year": "2024"}.

@@ -13,11 +13,12 @@ from stumper.inference.models import Problem
 from stumper.inference.problems import digest, hash_key, hash_prompt
 
 PROBLEM_FIELDS = (
-    *("text", "choices", "image", "answer", "alternatives", "tolerance", "prompt_hash", "key_hash"),
+    *("text", "choices", "image", "image_description"),
+    *("answer", "alternatives", "tolerance", "prompt_hash", "key_hash"),
 )
 REVISION_FIELDS = (
-    *("problem_ptr", "question", "number"),
-    *("rationale", "rationale_image", "subject", "category", "content_hash"),
+    *("problem_ptr", "question", "number", "rationale", "rationale_image"),
+    *("subject", "category", "language", "tags", "content_hash"),
 )
 
 
@@ -35,9 +36,10 @@ def prepare(content: Content) -> Prepared:
     image, rationale_image = store_image(c.image), store_image(c.rationale_image)
     prompt_hash = hash_prompt(c.text, c.choices, image)
     key_hash = hash_key(c.answer, c.alternatives, c.tolerance, is_choice=bool(c.choices))
-    rest = (c.rationale, rationale_image, c.subject, c.category)
-    content_hash = digest(prompt_hash, key_hash, *rest)
-    asked = (c.text, _encode(c.choices), image)
+    tags = json.dumps(c.tags, sort_keys=True) if c.tags else "{}"
+    rest = (c.rationale, rationale_image, c.subject, c.category, c.language, tags)
+    content_hash = digest(prompt_hash, key_hash, c.image_description, *rest)
+    asked = (c.text, _encode(c.choices), image, c.image_description)
     key = (c.answer, _encode(c.alternatives), c.tolerance)
     problem = (*asked, *key, prompt_hash, key_hash)
     return Prepared(problem, (*rest, content_hash), prompt_hash, content_hash)

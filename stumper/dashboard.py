@@ -9,7 +9,7 @@ from django.shortcuts import render
 from curation.access import RELEASE_READERS, questions_for, releases_for
 from curation.models import ModelPolicy, State
 from grading.access import runs_for
-from reviewers.access import awards_for, totals_of
+from reviewers.access.money import awards_for, totals_of
 from reviewers.models import PrizePlan
 from reviewers.views.reviewing import workload
 from stumper.accounts.access import SignedInRequest, benchmark_view

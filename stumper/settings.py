@@ -25,6 +25,7 @@ if SITE_URL.startswith("https:"):
 
 INSTALLED_APPS = [
     "stumper.accounts",
+    "stumper.notices",
     "stumper.inference",
     "curation",
     "reviewers",

@@ -20,6 +20,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("stumper.accounts.urls")),
+    path("notices/", include("stumper.notices.urls")),
     path("site/models/", include("stumper.inference.urls")),
     path("b/<slug:slug>/", dashboard, name="benchmark"),
     path("b/<slug:slug>/", include("curation.urls")),

@@ -1,7 +1,6 @@
 """What an author does."""
 
 import secrets
-from collections import Counter
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -9,11 +8,11 @@ from django.db import transaction
 from curation import revisions
 from curation.access import WRITERS, may_write
 from curation.content import Content
-from curation.models import Assignment, Question, State
+from curation.models import Question, State
 from curation.transitions import lock, move
 from stumper.accounts.access import require_role
 from stumper.accounts.audit import record
-from stumper.accounts.models import Benchmark, Role, User
+from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
 from stumper.inference.actions.jobs import stop_jobs
 from stumper.inference.models import Job
@@ -48,28 +47,6 @@ def revise_question(*, actor: User, question: Question, content: Content, based_
     revisions.add_revisions([(question.pk, number + 1, prepared)])
     question.refresh_from_db()
     return True
-
-
-@transaction.atomic
-def submit_question(*, actor: User, question: Question) -> None:
-    """Send it to round 1. A revised question goes back to those who scored it last."""
-    lock_as_writer(actor, question)
-    move(question, State.ROUND_1, actor)
-    Assignment.objects.bulk_create(
-        Assignment(revision=question.current, reviewer_id=reviewer_id, round=1)
-        for reviewer_id in _earlier_reviewers(question)
-    )
-
-
-def _earlier_reviewers(question: Question) -> list[int]:
-    """As many as its fullest round had, so that withdrawing part way through sheds nobody."""
-    earlier = Assignment.objects.filter(revision__question=question, round=1)
-    scored = earlier.filter(status=Assignment.Status.SCORED).order_by("-pk")
-    fullest = max(Counter(scored.values_list("revision", flat=True)).values(), default=0)
-    willing = scored.filter(
-        reviewer__in=question.benchmark.memberships.filter(role=Role.REVIEWER).values("user")
-    ).exclude(reviewer__in=earlier.filter(status=Assignment.Status.DECLINED).values("reviewer"))
-    return list(dict.fromkeys(willing.values_list("reviewer", flat=True)))[:fullest]
 
 
 @transaction.atomic

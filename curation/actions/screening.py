@@ -4,8 +4,9 @@ from collections.abc import Collection
 from django.db import transaction
 
 from curation.actions.questions import lock_as_writer
+from curation.call import require_open_call
 from curation.models import ModelPolicy, Question, Screening, State
-from curation.screening_rules import screening_outcome
+from curation.screening.rules import screening_outcome
 from curation.transitions import lock, move
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
@@ -48,6 +49,7 @@ def screen_question(*, actor: User, question: Question) -> Screening:
     # Screenings take turns to start: each locks several approvals, and looks for its twin.
     lock_benchmark(question.benchmark)
     lock_as_writer(actor, question)
+    require_open_call(actor, question)
     _refuse_twin(question)
     move(question, State.SCREENING, actor)
     revision, policy = question.current, ModelPolicy.of(question.benchmark)

@@ -6,14 +6,15 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from curation.access import WRITERS, get_question_for, may_write, screening_of
+from curation.access import WRITERS, get_question_for, may_write
 from curation.actions import questions as actions
 from curation.actions.screening import screen_question
+from curation.actions.submitting import submit_question
 from curation.forms.question import QuestionForm, without_letters
 from curation.models import Question, State
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
-from stumper.web import announcing, bind, errors_on, reload_page
+from stumper.web import announcing, bind, errors_on
 
 
 @benchmark_view(*WRITERS)
@@ -78,18 +79,9 @@ def preview(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 def advance(request: SignedInRequest, benchmark: Benchmark, pk: int, step: str) -> HttpResponse:
     action, success = {
         "screen": (screen_question, ""),
-        "submit": (actions.submit_question, "Submitted. Feedback will appear on this page."),
+        "submit": (submit_question, "Submitted. Feedback will appear on this page."),
         "withdraw": (actions.withdraw_question, "Withdrawn."),
     }[step]
     with announcing(request, success):
         action(actor=request.user, question=get_question_for(request.user, benchmark, pk))
     return redirect("question", benchmark.slug, pk)
-
-
-@benchmark_view()
-def screening(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    question = get_question_for(request.user, benchmark, pk)
-    if question.state != State.SCREENING:
-        return reload_page()
-    context = {"question": question, **screening_of(question.current)}
-    return render(request, "curation/_screening.html", context)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from reviewers.access import totals_of
+from reviewers.access.money import totals_of
 from reviewers.models import Award, LedgerEntry, PrizePlan
 from reviewers.money import DECIMALS
 from reviewers.ranking import Place, fingerprint, ranking

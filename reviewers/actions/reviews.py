@@ -5,7 +5,7 @@ from django.db.models import Q
 from curation.access import ROLE_OF_ROUND, assignments_for
 from curation.models import Assignment, Question
 from curation.transitions import lock, move
-from reviewers.access import STATE_OF_ROUND, abandoned, waiting_for
+from reviewers.access.reviews import STATE_OF_ROUND, abandoned, waiting_for
 from reviewers.models import Review, ReviewPolicy
 from reviewers.scales import LOWEST_GOOD_SCORE, SCALES, state_after
 from stumper.accounts.access import require_role

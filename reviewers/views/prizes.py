@@ -4,9 +4,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from curation.access import questions_for
-from reviewers import access
+from reviewers.access import money as access
 from reviewers.actions import prizes as actions
-from reviewers.forms import EntryForm, RankForm, TiersForm
+from reviewers.forms.prizes import EntryForm, RankForm, TiersForm
 from reviewers.models import PrizePlan
 from reviewers.money import to_major
 from reviewers.ranking import fingerprint, ranking

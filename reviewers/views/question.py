@@ -4,11 +4,12 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from curation.access import get_question_for, may_write, screening_of
+from curation.access import get_question_for, may_write
+from curation.screening.results import screening_of
 from curation.transitions import TRANSITIONS
-from reviewers.access import reviews_for
+from reviewers.access.reviews import reviews_for
 from reviewers.actions.decisions import decide, open_decisions
-from reviewers.forms import DecisionForm
+from reviewers.forms.reviews import DecisionForm
 from reviewers.models import Decision
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role

@@ -3,11 +3,12 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from curation.access import ROLE_OF_ROUND, assignments_for, rounds_of, screening_of
+from curation.access import ROLE_OF_ROUND, assignments_for, rounds_of
 from curation.models import Assignment
-from reviewers import access
+from curation.screening.results import screening_of
+from reviewers.access import reviews as access
 from reviewers.actions import reviews as actions
-from reviewers.forms import ReviewForm, ReviewPolicyForm
+from reviewers.forms.reviews import ReviewForm, ReviewPolicyForm
 from reviewers.models import ReviewPolicy
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role

@@ -9,6 +9,7 @@ from django.db import transaction
 from curation.actions import questions as writing
 from curation.actions.releases import seal_release
 from curation.actions.screening import choose_models, screen_question
+from curation.actions.submitting import submit_question
 from curation.models import ModelPolicy, Question, State
 from grading.actions.runs import start_run
 from reviewers.actions.decisions import decide
@@ -125,7 +126,7 @@ class Seeder:
             writing.withdraw_question(actor=author, question=question)
         if fate not in FATES[: FATES.index(S.STUMPED)]:
             return
-        writing.submit_question(actor=author, question=question)
+        submit_question(actor=author, question=question)
         if fate == S.ROUND_1:
             return
         poor = {

@@ -7,10 +7,10 @@ from curation.actions.importing import import_questions
 from curation.actions.questions import (
     create_question,
     revise_question,
-    submit_question,
     withdraw_question,
 )
 from curation.actions.screening import screen_question
+from curation.actions.submitting import submit_question
 from curation.models import Question, Revision, State
 from curation.question_files import ImportedQuestion
 from curation.transitions import TRANSITIONS, move

@@ -4,10 +4,11 @@ from functools import partial
 
 import pytest
 
-from curation.access import screening_of
-from curation.actions.questions import revise_question, submit_question, withdraw_question
+from curation.actions.questions import revise_question, withdraw_question
 from curation.actions.screening import choose_models, screen_question, settle_screenings
+from curation.actions.submitting import submit_question
 from curation.models import ChoiceRule, Screening, State
+from curation.screening.results import screening_of
 from stumper.errors import InputError
 from stumper.images import clean_image
 from stumper.inference.engine import retries

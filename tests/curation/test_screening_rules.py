@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curation.models import ChoiceRule, State
-from curation.screening_rules import screening_outcome
+from curation.screening.rules import screening_outcome
 
 MARKS = {"R": True, "w": False, "?": None}
 CHANCE, ALL_BUT_ONE = ChoiceRule.BELOW_CHANCE, ChoiceRule.ALL_BUT_ONE

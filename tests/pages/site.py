@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 from PIL import Image
 
-from curation.actions.questions import submit_question
 from curation.actions.releases import seal_release
 from curation.actions.screening import choose_models, screen_question
+from curation.actions.submitting import submit_question
 from reviewers.actions.decisions import decide
 from reviewers.actions.prizes import award_prizes
 from reviewers.actions.reviews import submit_review, take_next_question

@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from curation.models import Assignment, Question, State
-from reviewers.access import awards_for, totals_of, with_balances
+from reviewers.access.money import awards_for, totals_of, with_balances
 from reviewers.actions.prizes import add_entry, award_prizes, move_to_rank, set_prize_tiers
 from reviewers.models import Award, LedgerEntry, PrizePlan, Review
 from reviewers.money import format_money, to_minor

@@ -6,9 +6,10 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.utils import timezone
 
-from curation.actions.questions import revise_question, submit_question, withdraw_question
+from curation.actions.questions import revise_question, withdraw_question
+from curation.actions.submitting import submit_question
 from curation.models import Assignment, Question, State
-from reviewers.access import reviews_beside, reviews_for, waiting_for
+from reviewers.access.reviews import reviews_beside, reviews_for, waiting_for
 from reviewers.actions.reviews import (
     decline_assignment,
     set_review_policy,

@@ -21,6 +21,7 @@ class Problem(Permanent):
     text = models.TextField()
     choices = models.JSONField(default=list)
     image = models.CharField(max_length=80, blank=True)
+    image_description = models.TextField(blank=True)
     answer = models.TextField()
     alternatives = models.JSONField(default=list)
     tolerance = models.FloatField(null=True)
@@ -61,6 +62,7 @@ class Job(models.Model):
     instructions = models.TextField()
     judge = models.ForeignKey(ModelConfig, models.PROTECT, null=True, related_name="judged_jobs")
     uses_rules = models.BooleanField(default=True)
+    describes_images = models.BooleanField(default=False)  # Sends descriptions in their place.
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING, db_index=True)
     notice = models.TextField(blank=True)
     budget = models.FloatField(null=True)

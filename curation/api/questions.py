@@ -8,10 +8,11 @@ from rest_framework.response import Response
 from curation import access
 from curation.actions import questions as actions
 from curation.actions.screening import screen_question
+from curation.actions.submitting import submit_question
+from curation.api.screening import describe_screening
 from curation.forms.question import IMAGE_FIELDS, QuestionForm, RevisionForm
-from curation.models import Question, Release, State
+from curation.models import Question, State
 from curation.views import reading
-from curation.views.releases import export_release
 from stumper.accounts.access import benchmark_view, require_role
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark
@@ -20,7 +21,7 @@ from stumper.rest import page_of, valid_form
 
 STEPS = {
     "screen": screen_question,
-    "submit": actions.submit_question,
+    "submit": submit_question,
     "withdraw": actions.withdraw_question,
 }
 # So that what was read can be changed and sent back.
@@ -50,32 +51,6 @@ def _image_url(question: Question, field: str) -> str | None:
     if not getattr(question.current, field):
         return None
     return reverse(f"api-{field}", args=[question.benchmark.slug, question.current_id])
-
-
-def describe_screening(question: Question) -> dict[str, Any] | None:
-    found = access.screening_of(question.current)
-    if not (screening := found["screening"]):
-        return None
-    attempts = [
-        {
-            "model": str(attempt.job.model),
-            **{
-                name: getattr(attempt, name)
-                for name in ("status", "answer", "confidence", "reason")
-            },
-        }
-        for attempt in found["attempts"]
-    ]
-    return {
-        "outcome": screening.outcome or None,
-        "summary": screening.summary,
-        "attempts": attempts,
-    }
-
-
-def describe_release(release: Release) -> dict[str, Any]:
-    names = ("id", "name", "size", "content_hash", "sealed_at")
-    return {name: getattr(release, name) for name in names}
 
 
 @api_view(["GET", "POST"])
@@ -119,12 +94,6 @@ def advance(request: ApiRequest, benchmark: Benchmark, pk: int, step: str) -> Re
     return Response(describe_question(found))
 
 
-@api_view()
-@benchmark_view(*access.RELEASE_READERS)
-def releases(request: ApiRequest, benchmark: Benchmark) -> Response:
-    return page_of(request, access.releases_for(request.user, benchmark), describe_release)
-
-
 urlpatterns = [
     path("questions/", questions, name="api-questions"),
     path("questions/export/", api_view()(reading.export_questions), name="api-questions-export"),
@@ -136,6 +105,4 @@ urlpatterns = [
         )
         for name in IMAGE_FIELDS
     ),
-    path("releases/", releases, name="api-releases"),
-    path("releases/<int:pk>/export/", api_view()(export_release), name="api-release-export"),
 ]

@@ -40,19 +40,3 @@ class ModelChoiceForm(forms.Form):
     attempts_per_model = forms.IntegerField(min_value=1, max_value=10)
     choice_rule = forms.ChoiceField(label="Rule for multiple choice", choices=ChoiceRule.choices)
     ADVANCED = ["web_search", "attempts_per_model", "choice_rule"]
-
-
-class ImportForm(forms.Form):
-    file = forms.FileField(
-        help_text="CSV, TSV, Excel, JSON, JSON Lines or Parquet; or a zip of one with its images."
-    )
-    accepted = forms.BooleanField(
-        required=False,
-        label="Enter them as accepted",
-        help_text="They skip screening and review, and are marked as imported. Otherwise: drafts.",
-    )
-    update = forms.BooleanField(
-        required=False,
-        label="Update questions that have changed",
-        help_text="A row whose id is here already becomes that question's new revision.",
-    )

@@ -1,16 +1,16 @@
-"""Who may see reviews and money."""
+"""Who may see a review, and who may give one."""
 
 from datetime import timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from curation.access import ROLE_OF_ROUND
 from curation.models import Assignment, Question, State
-from reviewers.models import Award, LedgerEntry, Review, ReviewPolicy
+from reviewers.models import Review, ReviewPolicy
 from stumper.accounts.access import roles_of
-from stumper.accounts.models import Benchmark, Role, User
+from stumper.accounts.models import Benchmark, User
 
 STATE_OF_ROUND = {1: State.ROUND_1, 2: State.ROUND_2}
 Status = Assignment.Status
@@ -80,21 +80,3 @@ def waiting_for(user: User, benchmark: Benchmark, round_number: int) -> QuerySet
         .alias(taken=Coalesce(Subquery(taken), 0))
         .filter(taken__lt=ReviewPolicy.of(benchmark).reviews_needed(round_number))
     )
-
-
-def awards_for(user: User, benchmark: Benchmark) -> QuerySet[Award]:
-    awards: QuerySet[Award] = benchmark.awards.all()
-    return awards if Role.ORGANISER in roles_of(user, benchmark) else awards.filter(person=user)
-
-
-def with_balances(awards: QuerySet[Award]) -> QuerySet[Award]:
-    return awards.annotate(owed=Sum("entries__owed"), paid=Sum("entries__paid"))
-
-
-def entries_of(awards: QuerySet[Award]) -> QuerySet[LedgerEntry]:
-    entries: QuerySet[LedgerEntry] = LedgerEntry.objects.filter(award__in=awards)
-    return entries
-
-
-def totals_of(awards: QuerySet[Award]) -> dict[str, int]:
-    return entries_of(awards).aggregate(owed=Sum("owed", default=0), paid=Sum("paid", default=0))

@@ -1,0 +1,21 @@
+from curation.models import importing
+from curation.models.assignments import Assignment
+from curation.models.call import CallPolicy
+from curation.models.questions import Coauthor, Question, Revision, State
+from curation.models.releases import Release, ReleaseItem
+from curation.models.screening import ChoiceRule, ModelPolicy, Screening
+
+__all__ = [
+    "Assignment",
+    "CallPolicy",
+    "ChoiceRule",
+    "Coauthor",
+    "ModelPolicy",
+    "Question",
+    "Release",
+    "ReleaseItem",
+    "Revision",
+    "Screening",
+    "State",
+    "importing",
+]

@@ -1,0 +1,1 @@
+"""Uploads that wait for an organiser to look at their preview."""

@@ -1,0 +1,1 @@
+"""What a screening shows, and what it means for a question."""

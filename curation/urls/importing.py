@@ -1,0 +1,7 @@
+from django.urls import path
+
+from curation.views import importing
+
+urlpatterns = [
+    path("questions/import/", importing.import_file, name="questions-import"),
+]

@@ -1,0 +1,1 @@
+"""Forms for reviewers and organisers."""

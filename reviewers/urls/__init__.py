@@ -1,0 +1,3 @@
+from reviewers.urls import prizes, quality, reviewing
+
+urlpatterns = [*reviewing.urlpatterns, *quality.urlpatterns, *prizes.urlpatterns]
