@@ -1,0 +1,64 @@
+"""How alike two questions read. Pure functions."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+Terms = frozenset[str]
+
+NEAR = 0.5  # The similarity from which two questions are near-duplicates.
+MAX_LENGTH = 3000  # Of a longer text, the start and the end are compared.
+STEM_LENGTH = 6
+OWN_TERMS = 6  # About three words: with as many on each side, two texts are not mere copies.
+STOCK_USES = 3
+
+# Thai, Lao, Tibetan, Burmese, Khmer, kana, Han and Hangul: each character counts as a word.
+UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
+MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff"  # \w omits vowel signs.
+WORD = re.compile(rf"(\d+(?:[.,]\d+)*)|([{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[{MARKS}])+|[+*/^=<>])")
+
+
+def normalise(text: str) -> str:
+    if len(text) > MAX_LENGTH:
+        text = f"{text[: MAX_LENGTH // 2]} {text[-MAX_LENGTH // 2 :]}"
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def terms_of(text: str) -> Terms:
+    """Its words and pairs of words. In a pair, one number is as good as another."""
+    found = WORD.findall(normalise(text))
+    words = [word[:STEM_LENGTH] or "#" for _, word in found]
+    numbers = [number for number, _ in found if number]
+    return frozenset([*words, *numbers, *map(" ".join, pairwise(words))])
+
+
+def similarity(first: Terms, second: Terms, boilerplate: Terms = frozenset()) -> float:
+    """From 0 to 1: the share of their terms, boilerplate aside, that the two have in common."""
+    shared = first & second
+    telling, differing = len(shared - boilerplate), len((first ^ second) - boilerplate)
+    if not shared:
+        return 0.0
+    if _are_copies(first, second):
+        telling, differing = len(shared), len(first ^ second)
+    return 2 * telling / (2 * telling + differing) if telling else 0.0
+
+
+def boilerplate_of(questions: Iterable[Terms]) -> Terms:
+    """The terms that several different questions use. Copies of one question count once."""
+    different: list[Terms] = []
+    for terms in questions:
+        if not any(_differ_little(terms, other) for other in different):
+            different.append(terms)
+    uses = Counter(term for terms in different for term in terms)
+    return frozenset(term for term, count in uses.items() if count >= STOCK_USES)
+
+
+def _are_copies(first: Terms, second: Terms) -> bool:
+    return all(term[0].isdigit() and " " not in term for term in first ^ second)
+
+
+def _differ_little(first: Terms, second: Terms) -> bool:
+    own = min(first - second, second - first, key=len)
+    return sum(not term[0].isdigit() for term in own) < OWN_TERMS
