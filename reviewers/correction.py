@@ -1,0 +1,77 @@
+"""Round 1's scores, corrected for harsh and lenient reviewers."""
+
+from collections import Counter, defaultdict
+from statistics import fmean
+from typing import NamedTuple
+
+from reviewers.models import Review
+from stumper.accounts.models import Benchmark
+
+# A subject with fewer scored revisions says too little about its level, and joins its category.
+SMALLEST_SUBJECT = 5
+
+
+class Round1Score(NamedTuple):
+    raw: float
+    corrected: float
+
+
+class Mark(NamedTuple):
+    """One score given in round 1."""
+
+    score: int
+    reviewer_id: int
+    revision_id: int
+    category: str
+    subject: str
+
+
+def round_1_scores(benchmark: Benchmark) -> dict[int, Round1Score]:
+    """By question id, for the questions whose current revision has a score in round 1."""
+    marks = round_1_marks(benchmark)
+    leans = leans_of(marks)
+    by_revision = by_revisions(marks)
+    return {
+        question_id: Round1Score(
+            raw=fmean([mark.score for mark in given]),
+            corrected=fmean([mark.score - leans[mark.reviewer_id] for mark in given]),
+        )
+        for question_id, revision_id in benchmark.questions.values_list("pk", "current")
+        if (given := by_revision.get(revision_id))
+    }
+
+
+def round_1_marks(benchmark: Benchmark) -> list[Mark]:
+    """On earlier revisions too: leaving those out would hide the harshest reviews."""
+    reviews = Review.objects.filter(
+        assignment__revision__question__benchmark=benchmark, assignment__round=1, score__gte=0
+    )
+    columns = ("reviewer", "revision", "revision__category", "revision__subject")
+    rows = reviews.order_by("pk").values_list("score", *(f"assignment__{c}" for c in columns))
+    return [Mark(*row) for row in rows]
+
+
+def by_revisions(marks: list[Mark]) -> dict[int, list[Mark]]:
+    grouped = defaultdict(list)
+    for mark in marks:
+        grouped[mark.revision_id].append(mark)
+    return grouped
+
+
+def leans_of(marks: list[Mark]) -> dict[int, float]:
+    """By reviewer id: above zero for the lenient, below it for the harsh."""
+    from reviewers.leniency import estimate_leans  # NumPy is slow to load.
+
+    subject_of = {m.revision_id: (m.category, m.subject.strip().casefold()) for m in marks}
+    sizes = Counter(subject_of.values())
+    codes: dict[tuple[str, ...], int] = {}
+    code_of = {
+        subject: codes.setdefault(subject if size >= SMALLEST_SUBJECT else subject[:1], len(codes))
+        for subject, size in sizes.items()
+    }
+    return estimate_leans(
+        scores=[mark.score for mark in marks],
+        reviewers=[mark.reviewer_id for mark in marks],
+        questions=[mark.revision_id for mark in marks],
+        subjects=[code_of[subject_of[mark.revision_id]] for mark in marks],
+    )
