@@ -8,19 +8,27 @@ import threading
 from typing import Any
 
 from celery import Celery
-from celery.signals import worker_shutting_down
+from celery.signals import worker_init, worker_shutting_down
 from django.conf import settings
 from kombu.common import Broadcast
 
+from stumper.process import tune_process
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "stumper.settings")
 
-QUEUE, TASK = "stumper", "stumper.work"
+QUEUE = os.environ.get("STUMPER_QUEUE") or "stumper"  # Keeps apart sites that share a broker.
+TASK = "stumper.work"
 REMINDER_SECONDS = 5
+everyone = Broadcast(QUEUE, routing_key=QUEUE)
+# Redis broadcasts only on an exchange that the sender has declared, and only to a matching key.
+route = {"queue": QUEUE, "exchange": QUEUE, "routing_key": QUEUE, "declare": [everyone.exchange]}
 app = Celery("stumper", broker=settings.BROKER_URL)
 app.conf.update(
-    task_queues=[Broadcast(QUEUE)],
+    task_queues=[everyone],
     task_default_queue=QUEUE,
-    task_routes={TASK: {"queue": QUEUE, "exchange": QUEUE}},
+    task_routes={TASK: route},
+    control_exchange=QUEUE,
+    event_exchange=f"{QUEUE}.events",
     task_ignore_result=True,
     task_publish_retry=False,
     # One engine drives hundreds of calls. The second thread discards messages while it is busy.
@@ -31,15 +39,17 @@ app.conf.update(
     beat_schedule={"work": {"task": TASK, "schedule": REMINDER_SECONDS}},
     beat_schedule_filename=str(settings.DATA_DIR / "beat-schedule"),
 )
-working, shutting_down = threading.Lock(), threading.Event()
+working, called, shutting_down = threading.Lock(), threading.Event(), threading.Event()
 
 
 @app.task(name=TASK)
 def work() -> None:
     from stumper.worker import SiteWorker  # Django is set up only once the worker has started.
 
-    if working.acquire(blocking=False):
+    called.set()  # An engine that is just running out of work must look again.
+    while called.is_set() and not shutting_down.is_set() and working.acquire(blocking=False):
         try:
+            called.clear()
             SiteWorker(lambda: not shutting_down.is_set()).run(until_idle=True)
         finally:
             working.release()
@@ -50,6 +60,11 @@ def announce_work() -> None:
     with app.connection_for_write(connect_timeout=2) as connection:
         connection.ensure_connection(max_retries=0)
         work.apply_async(connection=connection)
+
+
+@worker_init.connect
+def prepare_to_work(**details: Any) -> None:
+    tune_process()
 
 
 @worker_shutting_down.connect

@@ -1,5 +1,6 @@
 """The site's worker: the engine, and what follows when its jobs end."""
 
+import logging
 import time
 from collections.abc import Callable
 
@@ -7,8 +8,9 @@ from django.conf import settings
 
 from curation.actions.screening import settle_screenings
 from stumper.inference.access import jobs_for_workers
-from stumper.inference.engine.worker import Engine
+from stumper.inference.engine.worker import DATABASE_AWAY, Engine
 
+logger = logging.getLogger(__name__)
 SETTLE_SECONDS = 2.0
 
 
@@ -18,10 +20,19 @@ class SiteWorker(Engine):
         self.is_wanted = is_wanted
         self.settle_at = 0.0
 
+    @property
+    def is_stopping(self) -> bool:
+        if not self.stop_requests and not self.is_wanted():
+            self.stop()
+        return super().is_stopping
+
     def after_step(self) -> None:
         # The timer catches jobs that another process finished or cancelled.
         if self.has_job_ended or time.monotonic() > self.settle_at:
-            settle_screenings()
             self.settle_at = time.monotonic() + SETTLE_SECONDS
-        if not self.is_wanted():
-            self.stop()
+            try:
+                settle_screenings()
+            except DATABASE_AWAY:
+                raise
+            except Exception:  # It must not take the calls in flight down with it.
+                logger.exception("Could not settle a screening")

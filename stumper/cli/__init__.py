@@ -6,11 +6,13 @@ from importlib import import_module
 
 from stumper.cli.parser import build_parser
 from stumper.errors import InputError
+from stumper.process import tune_process
 
 EXIT_BAD_INPUT, EXIT_INTERRUPTED = 2, 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    tune_process()
     arguments = build_parser().parse_args(argv)
     module, _, function = arguments.handler.partition(".")
     try:

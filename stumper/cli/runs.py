@@ -1,6 +1,7 @@
 """`stumper run`, and carrying a run out in the foreground."""
 
 import json
+import os
 import sys
 import time
 from argparse import Namespace
@@ -15,12 +16,13 @@ from stumper.cli.acting import act_on
 from stumper.cli.output import print_figures, say, write
 from stumper.cli.signals import on_interrupt
 from stumper.errors import InputError
-from stumper.inference.engine.worker import Engine
+from stumper.inference.engine.worker import DRAIN_SECONDS, Engine
 from stumper.inference.models import Job
 from stumper.inference.outcomes import Reason
 from stumper.inference.progress import progress_of
 
 EXIT_INCOMPLETE = 1
+STOPPING_NOTICE = f"\nWaiting up to {DRAIN_SECONDS:.0f} s for calls in flight. Ctrl-C stops now.\n"
 
 
 class ForegroundWorker(Engine):
@@ -31,6 +33,12 @@ class ForegroundWorker(Engine):
         self.is_terminal = sys.stderr.isatty()
         self.interval = 0.5 if self.is_terminal else 5
         self.report_at = time.monotonic() + self.interval
+
+    def stop(self) -> None:
+        super().stop()
+        if self.stop_requests == 1:
+            # A signal handler may not print: it could have interrupted another print.
+            os.write(2, STOPPING_NOTICE.encode())
 
     def after_step(self) -> None:
         if time.monotonic() < self.report_at or not self.running_jobs:

@@ -10,7 +10,7 @@ from stumper.simulated.wire import Json, Wire
 class Options:
     """Read afresh for each request, so that a test can start or end an outage part way.
 
-    `python -m stumper.simulated --help` explains the numbers. The two hooks run on the server's
+    `python -m stumper.simulated --help` explains the numbers. The hooks run on the server's
     own thread and must not block it: use `Wire.delay` to be slow.
     """
 
@@ -30,4 +30,6 @@ class Options:
     answer: Callable[[str, str], str | None] | None = None
     # A request's body to exactly what is sent back, or None for the usual handling.
     script: Callable[[Json], Wire | None] | None = None
+    # An admitted request is not answered for as long as this is true of its body.
+    hold: Callable[[Json], object] | None = None
     record: bool = False

@@ -42,7 +42,7 @@ class Provider:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.url = ""  # Known once the server listens.
-        self._active = 0
+        self.active = 0
         self.reset()
 
     def reset(self) -> None:
@@ -89,11 +89,11 @@ class Provider:
             self.requests.append(request)
 
         if options.script and (wire := options.script(request)):
-            await self._work(wire.delay)
+            await self._work(request, wire.delay)
         elif wait := self._retry_after():
             wire = Wire.error(429, "rate_limit_exceeded", headers={"Retry-After": str(wait)})
         else:
-            await self._work(self._latency())
+            await self._work(request, self._latency())
             wire = self._fault() or api.write(request, self._reply(prompt, verdict, len(body) // 4))
         self._count(prompt, wire)
         return wire
@@ -101,7 +101,7 @@ class Provider:
     def _retry_after(self) -> int:
         """Admit a request (0), or give the seconds its client should wait."""
         options, now = self.options, time.monotonic()
-        if self._random.random() < options.fail_429 or 0 < options.max_concurrency <= self._active:
+        if self._random.random() < options.fail_429 or 0 < options.max_concurrency <= self.active:
             return 1
         if options.rpm:
             while self._admitted and self._admitted[0] <= now - 60:
@@ -115,12 +115,14 @@ class Provider:
         median = self.options.latency
         return median and median * self._random.lognormvariate(0, self.options.jitter)
 
-    async def _work(self, seconds: float) -> None:
-        self._active += 1
-        self.stats["peak_concurrency"] = max(self.stats["peak_concurrency"], self._active)
+    async def _work(self, request: Json, seconds: float) -> None:
+        self.active += 1
+        self.stats["peak_concurrency"] = max(self.stats["peak_concurrency"], self.active)
         if seconds:
             await asyncio.sleep(seconds)
-        self._active -= 1
+        while self.options.hold and self.options.hold(request):
+            await asyncio.sleep(0.01)
+        self.active -= 1
 
     def _fault(self) -> Wire | None:
         roll = self._random.random()

@@ -1,12 +1,13 @@
 """How many calls an endpoint's caps and a job's budget allow, counted across all workers."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import Q, Sum
+from django.db.models import F, Q, Sum
 from django.db.models.functions import Now
 
-from stumper.inference.engine.tasks import Task
+from stumper.inference.engine.tasks import Result, Task
 from stumper.inference.models import Attempt, Endpoint, Grant, Job
 from stumper.inference.outcomes import Stage
 
@@ -54,15 +55,31 @@ def take_grant(endpoint: Endpoint, tasks: Sequence[Task]) -> Sequence[Task]:
             tokens += needed
     if tasks and (endpoint.requests_per_minute or endpoint.tokens_per_minute):
         endpoint.grants.filter(at__lt=Now() - MINUTE).delete()
-        Grant.objects.create(endpoint=endpoint, at=Now(), requests=len(tasks), tokens=tokens)
+        grant = endpoint.grants.create(at=Now(), requests=len(tasks), tokens=tokens)
+        for task in tasks if tokens else ():
+            task.grant_id = grant.pk
     return tasks
 
 
-def charge_excess(task: Task, tokens: int) -> None:
-    """Count what a finished call used beyond its reservation."""
-    assert task.model
-    if (excess := tokens - sum(expected_tokens(task))) > 0:
-        Grant.objects.create(endpoint=task.model.endpoint, at=Now(), requests=0, tokens=excess)
+def settle_tokens(results: Sequence[Result]) -> None:
+    """Give back what calls reserved and did not use, and count what they used beyond it."""
+    unused: Counter[int] = Counter()
+    for result in results:
+        task, reply = result.task, result.call
+        if not (task.grant_id and task.model):
+            continue
+        if reply and reply.input_tokens is not None and reply.completion_tokens is not None:
+            used = reply.input_tokens + reply.completion_tokens
+        elif reply and reply.may_be_billed:
+            continue
+        else:
+            used = 0
+        if (spare := sum(expected_tokens(task)) - used) >= 0:
+            unused[task.grant_id] += spare
+        else:
+            task.model.endpoint.grants.create(at=Now(), requests=0, tokens=-spare)
+    for grant_id, tokens in sorted(unused.items()):
+        Grant.objects.filter(pk=grant_id).update(tokens=F("tokens") - tokens)
 
 
 def _granted(endpoint: Endpoint, what: str) -> int:
@@ -70,9 +87,13 @@ def _granted(endpoint: Endpoint, what: str) -> int:
     return int(recent.aggregate(total=Sum(what, default=0))["total"])
 
 
-def within_budget(job_id: int, tasks: Sequence[Task]) -> Sequence[Task]:
-    """The calls that the budget surely covers. When it covers no more, the job is paused."""
-    job = Job.objects.select_for_update(no_key=True).get(pk=job_id)
+def lock_budget(job: Job) -> None:
+    money = ["budget", "cost", "dearest_call", "calls_of_unknown_cost"]
+    job.refresh_from_db(fields=money, from_queryset=Job.objects.select_for_update(no_key=True))
+
+
+def within_budget(job: Job, tasks: Sequence[Task]) -> Sequence[Task]:
+    """The calls that the locked budget covers. When it covers no more, the job is paused."""
     if job.budget is None or not tasks:
         return tasks
     reserve = max(job.dearest_call, *(_expected_cost(task) for task in tasks))
@@ -86,7 +107,7 @@ def within_budget(job_id: int, tasks: Sequence[Task]) -> Sequence[Task]:
         return []
     if left > 0 and left >= job.dearest_call:
         return tasks[:1]  # The last of the money is spent one call at a time.
-    Job.objects.filter(pk=job_id, state=Job.State.RUNNING).update(
+    Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).update(
         state=Job.State.PAUSED, notice=BUDGET_NOTICE
     )
     return []

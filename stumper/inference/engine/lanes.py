@@ -28,6 +28,7 @@ class Outbox:
         self.results: list[Result] = []
         self.due = float("inf")
         self.hurry = asyncio.Event()
+        self.is_closing = False
 
     def add(self, result: Result) -> None:
         if not self.results:
@@ -38,8 +39,9 @@ class Outbox:
         self.results, self.due = [], float("inf")
 
     @property
-    def is_overdue(self) -> bool:
-        return time.monotonic() > self.due
+    def takes_more(self) -> bool:
+        """While results wait too long to be stored, nothing more is spent."""
+        return not self.is_closing and time.monotonic() <= self.due
 
 
 class Lane:
@@ -82,8 +84,7 @@ class Lane:
         return dropped
 
     def pump(self) -> None:
-        # While results wait too long to be stored, nothing more is spent.
-        while self.limiter.free > 0 and not self.outbox.is_overdue:
+        while self.limiter.free > 0 and self.outbox.takes_more:
             if not (queue := self.urgent or self.bulk):
                 return
             running = asyncio.create_task(self._run(queue.popleft(), self.limiter.start()))

@@ -41,6 +41,8 @@ def lease(
 ) -> Sequence[Task]:
     model = job.model_for(stage)
     capped = model.endpoint if model and model.endpoint.is_capped else None
+    if model and job.budget is not None:  # Locks go in the order: job, endpoint, attempts.
+        allowance.lock_budget(job)
     if capped and (wanted := allowance.requests_allowed(capped, wanted)) <= 0:
         return []
     # A probe of an endpoint that seems down must not be the question that always fails.
@@ -55,7 +57,7 @@ def lease(
         Task(job, stage, model, *_decoded(row)) for row in rows[: min(wanted, MAX_LEASE)]
     ]
     if model and job.budget is not None:
-        tasks = allowance.within_budget(job.pk, tasks)
+        tasks = allowance.within_budget(job, tasks)
     if capped:
         tasks = allowance.take_grant(capped, tasks)
     bulk.update_all(Attempt, [task.attempt_id for task in tasks], worker=worker.pk)

@@ -10,6 +10,7 @@ MAX_REFUSALS = 16
 MAX_FAILURES = 8
 MAX_BILLED_FAILURES = 3
 MAX_PROBES = 8  # About a minute of outage.
+MAX_PROBES_REFUSED = 11  # Over two minutes, so that a limit for each minute is always waited out.
 # An address at which nothing has ever listened is a mistake, and someone is waiting to hear so.
 MAX_TRIES_UNREACHED = 4
 
@@ -23,7 +24,8 @@ def plan_retry(result: Result, reply: Reply, limiter: Limiter) -> None:
     if remedy in (Remedy.STOP_MODEL, Remedy.STOP_ENDPOINT):
         result.gives_up = True
         return
-    if limiter.probes >= (MAX_TRIES_UNREACHED if is_unreached else MAX_PROBES):
+    probes = MAX_PROBES_REFUSED if remedy is Remedy.WAIT else MAX_PROBES
+    if limiter.probes >= (MAX_TRIES_UNREACHED if is_unreached else probes):
         result.gives_up = True
         limiter.reopen()
         return

@@ -10,7 +10,7 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from stumper import bulk
-from stumper.inference.engine import allowance
+from stumper.inference.engine import allowance, leases
 from stumper.inference.engine.tasks import Result
 from stumper.inference.models import Attempt, Call, Endpoint, Job, ModelConfig, Verdict, Worker
 from stumper.inference.outcomes import Source
@@ -30,12 +30,13 @@ ATTEMPT_FIELDS = (
 
 
 def save(worker: Worker, results: Sequence[Result]) -> None:
-    """Store every call, and move on the attempts that nobody else has moved on. Repeatable."""
-    # Locks are always taken in this order: jobs, then attempts.
+    """Store every call, and move on the attempts that nobody else has moved on."""
+    # Locks are always taken in this order: jobs, endpoints, attempts.
     job_ids = {result.task.job.pk for result in results}
     if connection.features.has_select_for_update:
         list(Job.objects.select_for_update(no_key=True).filter(pk__in=job_ids).order_by("pk"))
     reply_ids = _save_calls(results)
+    allowance.settle_tokens(results)
     current = _still_current(worker, results)
     verdict_ids = _save_verdicts(current, reply_ids)
     bulk.update(Attempt, ATTEMPT_FIELDS, [_attempt_row(r, reply_ids, verdict_ids) for r in current])
@@ -57,9 +58,6 @@ def _save_calls(results: Sequence[Result]) -> dict[int, int]:
         ))  # fmt: skip
         owners.append(result)
         by_job[task.job.pk].append((reply, cost))
-        if model.endpoint.tokens_per_minute:
-            used = (reply.input_tokens or 0) + (reply.completion_tokens or 0)
-            allowance.charge_excess(task, used)
     ids = bulk.insert(Call, CALL_FIELDS, rows)
     for job_id, calls in by_job.items():
         _add_to_totals(job_id, calls)
@@ -114,6 +112,8 @@ def _still_current(worker: Worker, results: Sequence[Result]) -> list[Result]:
         stage, holder = attempts[result.task.attempt_id]
         if stage == result.task.stage and (holder == worker.pk or result.is_reply or result.mark):
             current.append(result)
+        elif holder == worker.pk:  # We leased its next stage while this call was still out.
+            leases.release(worker, [result.task.attempt_id])
     return current
 
 

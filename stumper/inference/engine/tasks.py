@@ -45,6 +45,7 @@ class Task:
     reply_error: str = ""
     known_mark: Mark | None = None
     case_hash: str | None = None
+    grant_id: int | None = None  # Where its tokens are reserved.
 
     @property
     def prompt(self) -> str:

@@ -25,10 +25,11 @@ from stumper.inference.wire.reply import Remedy
 logger = logging.getLogger(__name__)
 FIRST_CONCURRENCY, MAX_CONCURRENCY = 32, 256
 RULE_CONCURRENCY = 64
-IDLE_SECONDS = 0.2
+IDLE_WINDOWS = 4  # With nothing to store, the database is asked for news this many windows apart.
 BEAT_SECONDS = 1.0
-DRAIN_SECONDS = 5.0
+DRAIN_SECONDS, STORE_SECONDS = 5.0, 60.0
 SAME_CASE_DELAY = 0.3
+DATABASE_AWAY = (OperationalError, InterfaceError)
 LEASE_ORDER = (Stage.CHECK, Stage.JUDGE, Stage.ASK)
 
 
@@ -51,6 +52,11 @@ class Engine:
     def stop(self) -> None:
         """Wait briefly for calls in flight and return. Asked twice, do not wait."""
         self.stop_requests += 1
+        self.outbox.is_closing = True
+
+    @property
+    def is_stopping(self) -> bool:
+        return self.stop_requests > 0
 
     def after_step(self) -> None:
         """For subclasses: called after each visit to the database."""
@@ -59,7 +65,7 @@ class Engine:
         self.loop = asyncio.new_event_loop()
         self.worker = Worker.objects.create()
         try:
-            while not self.stop_requests:
+            while not self.is_stopping:
                 is_informed = self._visit_database(self._save, self._plan, self.after_step)
                 if until_idle and is_informed and not self.running_jobs and not self.held:
                     break
@@ -73,11 +79,12 @@ class Engine:
             self._visit_database(self._save, self.worker.delete)
 
     def _drain(self) -> None:
-        deadline = time.monotonic() + DRAIN_SECONDS
-        for lane in self.lanes.values():
-            lane.drop(lambda task: True)
-        while self.stop_requests == 1 and time.monotonic() < deadline:
-            if not any(lane.running for lane in self.lanes.values()):
+        """Wait a little for calls in flight, and longer for the database to take their replies."""
+        began = time.monotonic()
+        while self.stop_requests == 1:
+            is_calling = any(lane.running for lane in self.lanes.values())
+            patience = STORE_SECONDS if self.outbox.results else DRAIN_SECONDS if is_calling else 0
+            if time.monotonic() >= began + patience:
                 return
             self._let_calls_run()
             self._visit_database(self._save)
@@ -86,11 +93,13 @@ class Engine:
         async def wait() -> None:
             for lane in self.lanes.values():
                 lane.pump()
-            self.outbox.hurry.clear()
-            is_busy = self.running_jobs or self.held
-            seconds = COMMIT_WINDOW if is_busy and not self.is_in_doubt else IDLE_SECONDS
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self.outbox.hurry.wait(), seconds)
+            for _ in range(IDLE_WINDOWS):
+                self.outbox.hurry.clear()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(COMMIT_WINDOW):
+                        await self.outbox.hurry.wait()
+                if self.outbox.results and not self.is_in_doubt:
+                    return
 
         self.loop.run_until_complete(wait())
 
@@ -101,7 +110,7 @@ class Engine:
                 self._recover()
             for step in steps:
                 step()
-        except (OperationalError, InterfaceError) as error:
+        except DATABASE_AWAY as error:
             if not self.is_in_doubt:
                 logger.warning("The database is unavailable, so work waits: %s", error)
             self.is_in_doubt = True
@@ -110,9 +119,12 @@ class Engine:
         return True
 
     def _recover(self) -> None:
-        if self.unconfirmed and Worker.objects.get(pk=self.worker.pk).beat == self.worker.beat:
+        with transaction.atomic():  # The lock waits for a commit that is still under way.
+            stored = Worker.objects.select_for_update(no_key=True).get(pk=self.worker.pk)
+        if stored.beat == self.worker.beat:
             self._forget(self.outbox.results[: self.unconfirmed])
         self.unconfirmed = 0
+        self._hand_back(lambda task: True)  # Others may have taken them over meanwhile.
         leased = self.worker.attempts.values_list("pk", flat=True)
         leases.release(self.worker, set(leased) - self.held.keys())
         self.is_in_doubt = False
@@ -181,10 +193,11 @@ class Engine:
             self._hand_back(lambda task: task.job.pk in stopped)
         # Of two runs on one endpoint, the one that holds less is served first.
         holding = Counter(t.job.pk for t in self.held.values()) if len(before) > 1 else Counter()
+        spent: set[int] = set()
         for job in sorted(self.running_jobs, key=lambda j: (j.purpose, holding[j.pk], j.pk)):
             for stage in LEASE_ORDER:
                 if getattr(job, f"due_{stage}"):
-                    self._lease(job, stage)
+                    self._lease(job, stage, spent)
         if not self.running_jobs and not self.held:
             while self.lanes:
                 self.loop.run_until_complete(self.lanes.popitem()[1].close())
@@ -198,13 +211,17 @@ class Engine:
             .annotate(is_owed=Exists(attempts.filter(stage__lt=Stage.DONE)), **due)
         )
 
-    def _lease(self, job: Job, stage: int) -> None:
+    def _lease(self, job: Job, stage: int, spent: set[int]) -> None:
+        """`spent` holds the endpoints whose caps have turned a more urgent job away."""
         lane, model = self._lane(job, stage), job.model_for(stage)
+        capped = model.endpoint_id if model and model.endpoint.is_capped else None
         # Under caps, a lease stands for a call in flight, so none is taken ahead of time.
-        wanted = lane.room_for(job, lease_ahead=not (model and model.endpoint.is_capped))
-        if wanted <= 0:
+        wanted = lane.room_for(job, lease_ahead=not capped)
+        if wanted <= 0 or capped in spent:
             return
         tasks = leases.lease(self.worker, job, stage, wanted, untried_first=lane.limiter.probes > 0)
+        if capped and not tasks and job.budget is None:
+            spent.add(capped)  # Or small calls would keep the tokens from a large one for good.
         cases = {t.case_hash for t in self.held.values()} if stage == Stage.JUDGE else set()
         for task in tasks:
             if task.attempt_id in self.held:

@@ -4,6 +4,8 @@ import asyncio
 import json
 import os
 import time
+from functools import partial
+from typing import Any
 
 import aiohttp
 import httpx2
@@ -15,8 +17,8 @@ from stumper.inference.wire import reading
 from stumper.inference.wire.errors import read_error
 from stumper.inference.wire.reply import Remedy, Reply, storable
 from stumper.inference.wire.request import Json, Message, request_messages, request_settings
+from stumper.inference.wire.sdk import CALL_OPTIONS, CONNECT_SECONDS, Sdk
 
-CONNECT_SECONDS = 20
 SHORTEST_REAL_KEY = 8  # Local servers take stand-ins such as "x", which are not secrets.
 # What reading a body of an unforeseen shape can raise.
 MALFORMED = (ValueError, TypeError, AttributeError, LookupError, RecursionError)
@@ -27,17 +29,7 @@ class Client:
         self.variable = endpoint.key_variable
         self.key = os.environ.get(self.variable, "").strip() if self.variable else ""
         self.is_key_missing = bool(self.variable and not self.key and not endpoint.is_for_commands)
-        self.sdk = openai.AsyncOpenAI(
-            base_url=endpoint.base_url,
-            api_key=self.key or "none",  # Left empty, it would fall back on OPENAI_API_KEY.
-            max_retries=0,
-            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            http_client=openai.DefaultAioHttpClient(
-                # A redirect would take a secret question somewhere that nobody approved.
-                follow_redirects=False,
-                limits=httpx2.Limits(max_connections=0, keepalive_expiry=5),
-            ),
-        )
+        self.sdk = Sdk(endpoint.base_url, self.key)
         if self.variable != "OPENAI_API_KEY":
             self.sdk.organization = self.sdk.project = None
 
@@ -86,14 +78,13 @@ class Client:
         if model.api == ModelConfig.Api.CHAT:
             path, gather, read = "/chat/completions", reading.gather_chat, reading.read_chat
         else:
-            path, gather, read = "/responses", reading.gather_response, reading.read_response
+            path, gather = "/responses", reading.gather_response
+            read = partial(reading.read_response, token_limit=model.max_tokens)
         # The low-level `post` skips the SDK's typed models, which cost more than the call itself.
+        post: Any = partial(self.sdk.post, path, content=body, options=CALL_OPTIONS)
         if not model.stream:
-            response = await self.sdk.post(path, cast_to=httpx2.Response, content=body)
-            return read(json.loads(response.content))
-        stream = await self.sdk.post(
-            path, cast_to=object, content=body, stream=True, stream_cls=openai.AsyncStream[object]
-        )
+            return read(json.loads((await post(cast_to=httpx2.Response)).content))
+        stream = await post(cast_to=object, stream=True, stream_cls=openai.AsyncStream[object])
         async with stream:
             if "json" in stream.response.headers.get("content-type", ""):
                 return read(json.loads(await stream.response.aread()))

@@ -1,0 +1,1 @@
+"""The engine's targets, measured beside lm-eval and Inspect. The tests use the same rig."""
