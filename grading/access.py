@@ -4,9 +4,10 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from curation.access import releases_for
-from grading.models import Run
+from grading.models import Audit, Run
 from stumper.accounts.access import roles_of
 from stumper.accounts.models import Benchmark, Role, User
+from stumper.inference.models import Attempt
 
 
 def runs_for(user: User, benchmark: Benchmark) -> QuerySet[Run]:
@@ -18,6 +19,16 @@ def get_run_for(user: User, benchmark: Benchmark, pk: int) -> Run:
     return get_object_or_404(runs_for(user, benchmark), pk=pk)
 
 
+def get_attempt_of(run: Run, pk: int) -> Attempt:
+    related = ("problem__revision__question", "reply", "verdict")
+    return get_object_or_404(run.job.attempts.select_related(*related), pk=pk)
+
+
+def get_audit_for(user: User, benchmark: Benchmark, pk: int) -> Audit:
+    return get_object_or_404(Audit, run__in=runs_for(user, benchmark), pk=pk)
+
+
 def may_steer(user: User, run: Run) -> bool:
+    """Pause, resume and cancel it, and mark its attempts."""
     roles = roles_of(user, run.benchmark)
     return Role.ORGANISER in roles or (Role.RESEARCHER in roles and run.started_by_id == user.pk)

@@ -22,6 +22,10 @@ CONFIDENCE_COLUMNS: dict[str, Unit | None] = {
     "confidence_fraction": "fraction",
     "confidence": None,
 }
+PREDICTION_FIELDS: dict[str, type] = {
+    **dict.fromkeys(["model", "response", "question_id", "unscored"], str),
+    "usage": dict,
+}
 SCORED_STATUSES = {"", "judged", "scored", "right", "wrong"}
 VERDICTS = {
     **dict.fromkeys(["1", "1.0", "true", "yes", "y"], True),
@@ -35,11 +39,34 @@ UNIT_ADVICE = (
 )
 
 
+class Tokens(NamedTuple):
+    input_tokens: int | None
+    completion_tokens: int | None  # Reasoning included.
+    reasoning_tokens: int | None
+
+
 @dataclass(frozen=True)
 class Prediction:
     model: str
     response: str
     usage: dict[str, Any]
+    # Our own exports add these two: the question of a repeat, and why a reply has no score.
+    question_id: str = ""
+    unscored: str = ""
+
+    @property
+    def tokens(self) -> Tokens:
+        prompt, completion, total = (
+            _count(self.usage, f"{part}_tokens") for part in ("prompt", "completion", "total")
+        )
+        reasoning = _count(self.usage.get("completion_tokens_details"), "reasoning_tokens")
+        if not (prompt or completion):
+            return Tokens(None, None, None)
+        # Some providers count reasoning apart from the completion.
+        if completion is not None and reasoning:
+            is_apart = reasoning > completion or total == (prompt or 0) + completion + reasoning
+            completion += reasoning if is_apart else 0
+        return Tokens(prompt, completion, reasoning)
 
 
 class Confidence(NamedTuple):
@@ -89,14 +116,18 @@ def read_predictions(path: Path) -> dict[str, Prediction]:
     for key, entry in entries.items():
         if not isinstance(entry, dict) or "response" not in entry:
             raise InputError(f'Entry {key!r}: expected an object with a "response".')
-        for name, kind in (("model", str), ("response", str), ("usage", dict)):
+        for name, kind in PREDICTION_FIELDS.items():
             if not isinstance(entry.get(name), kind | None):
                 expected = "text" if kind is str else "an object"
                 raise InputError(f'Entry {key!r}: "{name}" must be {expected}.')
-        predictions[key] = Prediction(
-            entry.get("model") or "", entry["response"] or "", entry.get("usage") or {}
-        )
+        values = {name: entry.get(name) or kind() for name, kind in PREDICTION_FIELDS.items()}
+        predictions[key] = Prediction(**values)
     return predictions
+
+
+def _count(usage: Any, name: str) -> int | None:
+    value = usage.get(name) if isinstance(usage, dict) else None
+    return int(value) if isinstance(value, int | float) and 0 <= value < 2**40 else None
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -11,8 +11,11 @@ from stumper.accounts.audit import record
 from stumper.accounts.models import User
 from stumper.errors import InputError
 from stumper.inference.actions.jobs import create_job, instructions_for, resume_job, stop_jobs
+from stumper.inference.actions.verdicts import mark_replies_of, resume_marking
 from stumper.inference.models import Job, ModelConfig
+from stumper.inference.outcomes import Stage
 from stumper.inference.problems import digest
+from stumper.inference.prompts import JUDGE_PROMPT_NAME
 
 MAX_REPEATS = 100
 STOPPING = {"pause": Job.State.PAUSED, "cancel": Job.State.CANCELLED}
@@ -35,17 +38,19 @@ def start_run(
     require_role(actor, benchmark, *RELEASE_READERS)
     if not 1 <= repeats <= MAX_REPEATS:
         raise InputError(f"Repeats must be from 1 to {MAX_REPEATS}.")
-    if not uses_rules and judge is None:
-        raise InputError("Marking without rules needs a judge.")
+    if not model.endpoint.base_url:
+        raise InputError(f"{model} stands for a file of predictions, and cannot be asked.")
     lock_benchmark(benchmark)
     items = release.items.order_by("pk")
     is_text_only = not model.sees_images and items.exclude(revision__image="").exists()
-    conditions = (release.pk, model.pk, judge and judge.pk, repeats, uses_rules, is_text_only)
-    conditions_hash = digest(repr(conditions), instructions_for(model))
-    if run := Run.objects.filter(conditions_hash=conditions_hash).first():
-        if may_steer(actor, run):
-            resume_run(actor=actor, run=run, budget=budget)
-        return run
+    run = Run(release=release, repeats=repeats, is_text_only=is_text_only)
+    planned = Job(
+        model=model, instructions=instructions_for(model), judge=judge, uses_rules=uses_rules
+    )
+    if twin := _twin_of(run, planned):
+        if may_steer(actor, twin):
+            resume_run(actor=actor, run=twin, budget=budget)
+        return twin
 
     asked = items.filter(revision__image="") if is_text_only else items
     if not asked.exists():
@@ -60,17 +65,68 @@ def start_run(
         uses_rules=uses_rules,
         budget=budget,
     )
-    run = Run.objects.create(
-        benchmark=benchmark,
-        release=release,
-        job=job,
-        repeats=repeats,
-        is_text_only=is_text_only,
-        conditions_hash=conditions_hash,
-        started_by=actor,
+    return save_run(actor, run, job, "run.started")
+
+
+@transaction.atomic
+def judge_again(
+    *,
+    actor: User,
+    run: Run,
+    judge: ModelConfig | None,
+    uses_rules: bool = True,
+    budget: float | None = None,
+) -> Run:
+    """The run that marks the same replies in another way. The model is not asked."""
+    require_role(actor, run.benchmark, *RELEASE_READERS)
+    lock_benchmark(run.benchmark)
+    source = run.job
+    if source.attempts.filter(reply=None, stage__lt=Stage.DONE).exists():
+        raise InputError(f"Run {run.pk} has questions still to ask. Let it finish first.")
+    again = Run(
+        release=run.release,
+        repeats=run.repeats,
+        is_text_only=run.is_text_only,
+        is_imported=run.is_imported,
     )
-    record(actor, "run.started", run)
+    job = Job(
+        benchmark=run.benchmark,
+        purpose=Job.Purpose.RUN,
+        model=source.model,
+        instructions=source.instructions,
+        judge=judge,
+        uses_rules=uses_rules,
+        budget=budget,
+    )
+    if twin := _twin_of(again, job):
+        if may_steer(actor, twin) and not twin.job.attempts.filter(stage=Stage.ASK).exists():
+            resume_marking(twin.job, budget=twin.job.budget if budget is None else budget)
+            record(actor, "run.resumed", twin, budget=twin.job.budget)
+        return twin
+    mark_replies_of(source, job)
+    return save_run(actor, again, job, "run.judged_again", source=run.pk)
+
+
+def _twin_of(run: Run, job: Job) -> Run | None:
+    """The stored run that has the conditions of this unsaved one."""
+    return Run.objects.filter(conditions_hash=_conditions_hash(run, job)).first()
+
+
+def save_run(actor: User, run: Run, job: Job, event: str, **detail: object) -> Run:
+    if not job.uses_rules and job.judge is None:
+        raise InputError("Marking without rules needs a judge.")
+    run.benchmark, run.job, run.started_by = run.release.benchmark, job, actor
+    run.judge_prompt = JUDGE_PROMPT_NAME if job.judge_id else ""
+    run.conditions_hash = _conditions_hash(run, job)
+    run.save()
+    record(actor, event, run, **detail)
     return run
+
+
+def _conditions_hash(run: Run, job: Job) -> str:
+    marking = (job.judge_id, job.judge_id and JUDGE_PROMPT_NAME, job.uses_rules)
+    asking = (run.release_id, job.model_id, run.repeats, run.is_text_only)
+    return digest(repr((asking, marking)), job.instructions)
 
 
 @transaction.atomic
@@ -78,7 +134,8 @@ def resume_run(*, actor: User, run: Run, budget: float | None = None) -> None:
     """Carry on, and retry what is unscored. The budget stays unless a new one is given."""
     if not may_steer(actor, run):
         raise PermissionDenied
-    resume_job(run.job, budget=run.job.budget if budget is None else budget)
+    resume = resume_marking if run.is_imported else resume_job
+    resume(run.job, budget=run.job.budget if budget is None else budget)
     record(actor, "run.resumed", run, budget=run.job.budget)
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -58,6 +58,11 @@ class Outcomes:
             has_confidence=self.has_confidence[rows],
             confidence=self.confidence[rows],
         )
+
+    def on(self, questions: Container[Hashable]) -> "Outcomes":
+        """The attempts at these questions."""
+        is_kept = np.array([question in questions for question in self.question_ids], dtype=bool)
+        return self.take(is_kept[self.question])
 
     def per_question(self, rows: Mask | None = None) -> Integers:
         """How many of the given attempts, or of all, each question has."""

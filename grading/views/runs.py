@@ -1,48 +1,54 @@
+from typing import Any
+
+from django.contrib import messages
 from django.db.models import Count, Q
-from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
 from curation.access import RELEASE_READERS, releases_for
 from curation.models import ModelPolicy
 from grading import access, plots
-from grading.actions.runs import start_run, steer_run
+from grading.actions.predictions import Imported, import_predictions
+from grading.actions.runs import STOPPING, judge_again, start_run, steer_run
+from grading.attempts import SOURCES
+from grading.conditions import conditions_of
 from grading.estimates import estimate_run
-from grading.exports import FORMATS
-from grading.forms import BudgetForm, RunForm
+from grading.exports import FORMATS, SVG
+from grading.forms import BudgetForm, JudgingForm, PredictionsForm, RunForm
+from grading.groups import DIMENSIONS, groups_of
 from grading.metrics import calibration_report, headline
+from grading.models import Run
 from grading.reports import outcomes_of
+from grading.result_files import read_predictions
+from grading.results import IS_OPEN
+from grading.usage import usage_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
-from stumper.accounts.models import Benchmark
+from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
 from stumper.inference.access import approved_models
-from stumper.inference.outcomes import Stage
+from stumper.inference.models import Attempt
+from stumper.inference.outcomes import Reason
 from stumper.inference.progress import progress_of
-from stumper.web import announcing, bind, download, errors_on, paginate, reload_page
-
-STATUS_FILTERS = {
-    "right": Q(correct=True),
-    "wrong": Q(correct=False),
-    "unscored": Q(correct=None, stage=Stage.DONE),
-}
+from stumper.web import announcing, bind, errors_on, on_disk, paginate, reload_page
 
 
 @benchmark_view(*RELEASE_READERS)
 def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
-    listed = access.runs_for(request.user, benchmark).order_by("-pk")
-    page = paginate(request, listed, 25)
+    page = paginate(request, access.runs_for(request.user, benchmark).order_by("-pk"), 25)
     tallies = (
-        listed.filter(pk__in=[run.pk for run in page])
-        .values("pk")
+        Attempt.objects.filter(job__in=[run.job_id for run in page])
+        .values("job")
         .annotate(
-            attempts=Count("job__attempts"),
-            unscored=Count("job__attempts", filter=Q(job__attempts__correct=None)),
-            right=Count("job__attempts", filter=Q(job__attempts__correct=True)),
+            attempts=Count("pk"),
+            right=Count("pk", filter=Q(correct=True)),
+            unscored=Count("pk", filter=Q(correct=None)),
+            open=Count("pk", filter=IS_OPEN),
         )
     )
-    by_run = {tally["pk"]: tally for tally in tallies}
-    context = {"page": page, "rows": [(run, by_run[run.pk]) for run in page]}
+    by_job = {t["job"]: {**t, "percent": 100 * t["right"] / t["attempts"]} for t in tallies}
+    context = {"page": page, "rows": [(run, by_job[run.job_id]) for run in page]}
     return render(request, "grading/runs.html", context)
 
 
@@ -84,17 +90,29 @@ def estimate(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 @benchmark_view(*RELEASE_READERS)
 def run(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
     found = access.get_run_for(request.user, benchmark, pk)
-    outcomes = outcomes_of(found)
+    progress, outcomes = progress_of(found.job), outcomes_of(found)
     calibration = calibration_report(outcomes)
-    context = {
+    by = wanted if (wanted := request.GET.get("by", "")) in DIMENSIONS else "category"
+    counts = dict(found.job.attempts.values_list("verdict__source").annotate(Count("pk")))
+    context: dict[str, Any] = {
         "run": found,
-        "progress": progress_of(found.job),
+        "progress": progress,
         "may_steer": access.may_steer(request.user, found),
+        "undecided": sum(g.count for g in progress.unscored if g.reason == Reason.UNDECIDED),
         "figures": headline(outcomes),
         "calibration": calibration,
-        "diagram": calibration and mark_safe(plots.reliability_diagram(calibration)),
-        "formats": FORMATS,
+        "conditions": conditions_of(found),
+        "usage": usage_of(found.job.attempts.all()),
+        "sources": [(name, s.label, counts[s]) for name, s in SOURCES.items() if s in counts],
+        "dimensions": DIMENSIONS,
+        "by": by,
+        "dimension": DIMENSIONS[by],
+        "page": paginate(request, groups_of(found, by), 200),
+        "formats": {n: f for n, f in FORMATS.items() if calibration or f.media_type != SVG},
     }
+    if calibration:
+        context["diagram"] = mark_safe(plots.reliability_diagram(calibration))
+        context["risk_plot"] = mark_safe(plots.risk_coverage_plot(calibration))
     return render(request, "grading/run.html", context)
 
 
@@ -114,37 +132,63 @@ def steer(request: SignedInRequest, benchmark: Benchmark, pk: int, command: str)
     with announcing(request):
         if not form.is_valid():
             raise InputError("A budget is a number of dollars.")
-        steer_run(actor=request.user, run=found, command=command, **form.cleaned_data)
+        steer_on_site(request.user, found, command, form.cleaned_data["budget"])
     return redirect("run", benchmark.slug, pk)
 
 
-@benchmark_view(*RELEASE_READERS)
-def attempts(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    found = access.get_run_for(request.user, benchmark, pk)
-    listed = found.job.attempts.filter(STATUS_FILTERS.get(request.GET.get("status", ""), Q()))
-    page = paginate(request, listed.select_related("problem").order_by("pk"))
-    context = {"run": found, "page": page, "statuses": STATUS_FILTERS}
-    return render(request, "grading/attempts.html", context)
+def steer_on_site(actor: User, run: Run, command: str, budget: float | None) -> None:
+    if run.is_for_commands and command not in STOPPING:
+        raise InputError(f"Only a command holds this run's key. Use: stumper run resume {run.pk}")
+    steer_run(actor=actor, run=run, command=command, budget=budget)
 
 
 @benchmark_view(*RELEASE_READERS)
-def attempt(
-    request: SignedInRequest, benchmark: Benchmark, pk: int, attempt_pk: int
-) -> HttpResponse:
+def judge(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
     found = access.get_run_for(request.user, benchmark, pk)
-    shown = get_object_or_404(found.job.attempts, pk=attempt_pk)
-    context = {
-        "run": found,
-        "attempt": shown,
-        "revision": shown.problem.revision,
-        "calls": shown.calls.select_related("model__endpoint").order_by("pk"),
-    }
-    return render(request, "grading/attempt.html", context)
+    usual = {"judge": ModelPolicy.of(benchmark).judge_id}
+    form = bind(JudgingForm, request, models=approved_models(benchmark), initial=usual)
+    if form.is_valid():
+        with errors_on(form):
+            again = judge_on_site(request.user, found, form)
+            if again == found:
+                messages.info(request, "This run is marked in that way already.")
+            return redirect("run", benchmark.slug, again.pk)
+    return render(request, "grading/judge.html", {"run": found, "form": form})
+
+
+def judge_on_site(actor: User, run: Run, form: JudgingForm) -> Run:
+    if run.is_for_commands:
+        raise InputError(f"A command made this run. Use: stumper run judge {run.pk} --judge NAME")
+    return judge_again(actor=actor, run=run, **form.marking)
 
 
 @benchmark_view(*RELEASE_READERS)
-def export(request: SignedInRequest, benchmark: Benchmark, pk: int, name: str) -> HttpResponseBase:
-    found = access.get_run_for(request.user, benchmark, pk)
-    if not (chosen := FORMATS.get(name)):
-        raise Http404
-    return download(chosen.write(found), f"run-{pk}{chosen.ending}", chosen.media_type)
+def import_run(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    releases = releases_for(request.user, benchmark)
+    usual = {"judge": ModelPolicy.of(benchmark).judge_id}
+    form = bind(
+        PredictionsForm,
+        request,
+        releases=releases,
+        models=approved_models(benchmark),
+        initial=usual,
+    )
+    if form.is_valid():
+        with errors_on(form):
+            imported = import_upload(request.user, form)
+            messages.warning(request, imported.warning)
+            return redirect("run", benchmark.slug, imported.run.pk)
+    return render(request, "grading/import.html", {"form": form, "has_release": releases.exists()})
+
+
+def import_upload(actor: User, form: PredictionsForm) -> Imported:
+    values = form.cleaned_data
+    with on_disk(values["file"]) as path:
+        predictions = read_predictions(path)
+    return import_predictions(
+        actor=actor,
+        release=values["release"],
+        predictions=predictions,
+        name=values["name"],
+        **form.marking,
+    )

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from django.db import transaction
@@ -17,71 +18,118 @@ from grading.estimates import Estimate, estimate_run
 from stumper.accounts.models import User
 from stumper.cli.acting import act_on
 from stumper.cli.output import say
+from stumper.cli.parser import build_parser
 from stumper.cli.runs import carry_out
+from stumper.errors import InputError
 from stumper.inference.actions.approvals import approve_models
 from stumper.inference.actions.endpoints import clean_base_url, model_for_command
 from stumper.inference.models import ModelConfig
 from stumper.inference.presets import model_defaults
 
 REQUEST_OPTIONS = ("max_tokens", "temperature", "reasoning_effort", "web_search", "extra")
+CAPS = ("requests_per_minute", "tokens_per_minute")
 
 
 def evaluate(arguments: Namespace) -> int:
+    _check(arguments)
+    file: Path = arguments.file or arguments.dataset
     with transaction.atomic():
-        name = slugify(arguments.file.resolve().stem)[:70] or "file"
+        name = slugify(file.resolve().stem)[:70] or "file"
         actor, benchmark = act_on(f"eval-{name}", create=True)
         model, judge = _models(actor, arguments)
         approved = [each for each in (model, judge) if each]
         approve_models(actor=actor, benchmark=benchmark, models=approved, web_search=True)
-        questions = read_questions(arguments.file, dict(arguments.column))
         imported = import_questions(
             actor=actor,
             benchmark=benchmark,
-            questions=islice(questions, arguments.max_samples),
+            questions=islice(read_questions(file, dict(arguments.column)), arguments.max_samples),
             accepted=True,
             update=True,
         )
         release = release_of(actor=actor, benchmark=benchmark, revision_ids=imported.revision_ids)
-        if arguments.estimate or model.is_priced:
+        if model and (arguments.estimate or model.is_priced):
             estimate = estimate_run(release, model, arguments.repeats)
             if arguments.estimate:
                 print(json.dumps(asdict(estimate)) if arguments.json else _in_words(estimate))
                 return 0
             say(_in_words(estimate))
-        run = start_run(
-            actor=actor,
-            release=release,
-            model=model,
-            judge=judge,
-            repeats=arguments.repeats,
-            budget=arguments.budget,
-        )
+        conditions = {
+            "actor": actor,
+            "release": release,
+            "judge": judge,
+            "uses_rules": not arguments.judge_alone,
+            "budget": arguments.budget,
+        }
+        if model:
+            run = start_run(model=model, repeats=arguments.repeats, **conditions)
+        else:
+            from stumper.cli.marking import import_file  # Most runs need none of it.
+
+            name = arguments.model or ""
+            run = import_file(arguments.predictions, name=name, for_commands=True, **conditions)
     return carry_out(run, concurrency=arguments.concurrency, as_json=arguments.json)
 
 
-def _models(actor: User, arguments: Namespace) -> tuple[ModelConfig, ModelConfig | None]:
-    base_url = clean_base_url(arguments.base_url)
-    endpoint = {
-        "name": "Command line",
-        "base_url": base_url,
-        "key_variable": "OPENAI_API_KEY",
-        "requests_per_minute": arguments.requests_per_minute,
-        "tokens_per_minute": arguments.tokens_per_minute,
-    }
-    common = {**model_defaults(base_url), "api": arguments.api, "timeout": arguments.timeout}
-    if arguments.stream is not None:
-        common["stream"] = arguments.stream
+def _check(arguments: Namespace) -> None:
+    if not (arguments.model or arguments.predictions):
+        raise InputError("Give --model NAME, or --predictions FILE for replies made elsewhere.")
+    if not arguments.base_url and (arguments.judge or not arguments.predictions):
+        raise InputError("Give --base-url, such as https://host/v1, or set OPENAI_BASE_URL.")
+    if arguments.dataset and not arguments.dataset.exists():
+        raise InputError(
+            f"There is no file {arguments.dataset}. Data sets are not downloaded: give a path."
+        )
+    if arguments.predictions:
+        usual = build_parser().parse_args(["eval", "file"])
+        for name in (*REQUEST_OPTIONS, "prompt", "repeats", "text_only", "price", "estimate"):
+            if getattr(arguments, name) != getattr(usual, name):
+                flag = name.replace("_", "-")
+                raise InputError(f"With --predictions no model is asked. Leave out --{flag}.")
+
+
+def _models(actor: User, arguments: Namespace) -> tuple[ModelConfig | None, ModelConfig | None]:
+    """The model to ask, unless its replies are given, and the judge."""
 
     def stored(model_id: str, price: list[float] | None, **values: Any) -> ModelConfig:
-        if price:
-            values["input_price"], values["output_price"] = price
-        values |= {"model_id": model_id, **common}
-        return model_for_command(actor=actor, endpoint_values=endpoint, model_values=values)
+        if arguments.stream is not None:
+            values["stream"] = arguments.stream
+        caps = {name: getattr(arguments, name) for name in CAPS}
+        values |= {"api": arguments.api, "timeout": arguments.timeout}
+        return command_model(actor, arguments.base_url, model_id, price, caps, **values)
 
     judge = stored(arguments.judge, arguments.judge_price) if arguments.judge else None
+    if arguments.predictions:
+        return None, judge
     request = {name: getattr(arguments, name) for name in REQUEST_OPTIONS}
+    request["instructions"] = _read_prompt(arguments.prompt) if arguments.prompt else ""
     model = stored(arguments.model, arguments.price, sees_images=not arguments.text_only, **request)
     return model, model if judge == model else judge
+
+
+def command_model(
+    actor: User,
+    base_url: str,
+    model_id: str,
+    price: list[float] | None,
+    caps: dict[str, int | None],
+    **values: Any,
+) -> ModelConfig:
+    base_url = clean_base_url(base_url)
+    endpoint = {"name": "Command line", "base_url": base_url, "key_variable": "OPENAI_API_KEY"}
+    if price:
+        values["input_price"], values["output_price"] = price
+    values = {**model_defaults(base_url), "model_id": model_id, **values}
+    return model_for_command(actor=actor, endpoint_values=endpoint | caps, model_values=values)
+
+
+def _read_prompt(path: Path) -> str:
+    try:
+        prompt = path.read_text(encoding="utf-8-sig").strip()
+    except UnicodeDecodeError:
+        prompt = ""
+    if not prompt or "\0" in prompt:
+        raise InputError(f"{path.name} must hold a prompt, as UTF-8 text.")
+    return prompt
 
 
 def _in_words(estimate: Estimate) -> str:

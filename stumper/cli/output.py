@@ -11,12 +11,13 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def write(parts: Iterable[str], output: Path | None) -> None:
+def write(parts: Iterable[str] | Iterable[bytes], output: Path | None) -> None:
+    encoded = (part.encode() if isinstance(part, str) else part for part in parts)
     if output is None:
-        sys.stdout.buffer.writelines(part.encode() for part in parts)
+        sys.stdout.buffer.writelines(encoded)
         return
-    with output.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(parts)
+    with output.open("wb") as file:
+        file.writelines(encoded)
 
 
 def print_figures(report: Mapping[str, Any], *, as_json: bool) -> None:
@@ -42,6 +43,8 @@ def print_figures(report: Mapping[str, Any], *, as_json: bool) -> None:
         "  as HLE computes it": percent("rms_calibration_error_hle"),
         "  per item": percent("rms_per_item"),
     }
+    if report.get("rms_calibration_error_by_chance") is not None:
+        rows["  from chance alone"] = percent("rms_calibration_error_by_chance")
     if report.get("cost") is not None:
         unknown = report["calls_of_unknown_cost"]
         more = f", and {unknown:,} calls of unknown cost" if unknown else ""

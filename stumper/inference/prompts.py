@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from stumper.inference.problems import digest
 from stumper.judging import visible_text
 
 INSTRUCTIONS = """\
@@ -39,6 +40,9 @@ JUDGE_SCHEMA: dict[str, Any] = {
     "required": ["extracted_final_answer", "reasoning", "correct"],
     "additionalProperties": False,
 }
+# Runs store these. A change of wording needs a new version, and the old texts keep their names.
+PROMPT_NAMES = {INSTRUCTIONS: "standard-1", "": "unknown"}
+JUDGE_PROMPT_NAME = "judge-1"
 CODE_FENCE = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL)
 
 
@@ -46,6 +50,11 @@ class Ruling(NamedTuple):
     correct: bool
     answer: str
     explanation: str
+
+
+def prompt_name(instructions: str) -> str:
+    """Two runs have the same name here only if their models were told the same."""
+    return PROMPT_NAMES.get(instructions) or f"custom-{digest(instructions)[:8]}"
 
 
 def judge_case(
@@ -65,7 +74,7 @@ def read_ruling(text: str) -> Ruling | None:
     text = visible_text(text).strip()
     fenced = CODE_FENCE.fullmatch(text)
     try:
-        fields = json.loads(fenced[1] if fenced else text)
+        fields = json.loads(fenced[1] if fenced else text, object_pairs_hook=_said_once)
         correct = {"yes": True, "true": True, "no": False, "false": False}[
             str(fields["correct"]).strip().lower()
         ]
@@ -75,3 +84,9 @@ def read_ruling(text: str) -> Ruling | None:
     if answer.lower() == "none" and not correct:
         answer = ""
     return Ruling(correct, answer, str(fields.get("reasoning", "")))
+
+
+def _said_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A second `correct` could have come from an answer that the judge copied without escapes."""
+    fields = dict(pairs)
+    return fields if all(fields[name] == value for name, value in pairs) else {}

@@ -15,6 +15,9 @@ _LETTERED = re.compile(
 _LETTER_LAST = re.compile(r"(.+) \((?i:option |choice )?([A-Z])\)")
 _LONGEST_CHOICE = 600
 _ARTICLE = re.compile(r"\AA (?=[a-z]{3})")
+BARE_STATEMENT = re.compile(
+    r"(?i:the (?:correct |final )?answer is:? )[*(]{0,3}([A-Z])\b[)*.]{0,4}\s*+"
+)
 _OPTION = re.compile(r"\(([A-Ja-j])\)|([A-J])\)?")
 
 
@@ -33,6 +36,18 @@ def options_named(text: str, choices: Sequence[str]) -> set[int]:
     spellings = [words, words[1:-1]] if words[0] + words[-1] == "()" else [words]
     agrees = any(_is_choice(normalise(spelling), choices[index]) for spelling in spellings)
     return _spelled_out(text, choices) | ({index} if agrees else set())
+
+
+def rival_letters(answer: str) -> tuple[str, str] | None:
+    """The two readings of a string of statements such as "The answer is (A). The answer is (C)."
+
+    The first is the answer if the model ran on into questions of its own, and the last if it
+    went through the prompt's examples or changed its mind. No reading picks one between them.
+    """
+    letters = BARE_STATEMENT.findall(answer)
+    if len(letters) < 2 or BARE_STATEMENT.sub("", answer):
+        return None
+    return letters[0], letters[-1]
 
 
 def compare_options(key: set[int], answer: set[int]) -> bool | None:

@@ -7,7 +7,13 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
-from stumper.judging.choices import compare_letters, compare_options, options_named, right_options
+from stumper.judging.choices import (
+    compare_letters,
+    compare_options,
+    options_named,
+    right_options,
+    rival_letters,
+)
 from stumper.judging.formulas import as_latex
 from stumper.judging.isolation import IsolatedRule
 from stumper.judging.lists import compare_lists
@@ -72,6 +78,9 @@ def _match(
     lengths = [len(answer), *map(len, keys)]
     if max(lengths) > LONGEST_ANSWER or sum(lengths) > _MOST_CHARACTERS or len(keys) > _MOST_KEYS:
         return answer in keys or None
+    if " is" in answer and (rivals := rival_letters(answer)):
+        first, last = (_match(keys, letter, choices, tolerance, deadline) for letter in rivals)
+        return first if first == last else None
     keys = [normalise(key) or key for key in keys]
     answer = normalise(answer) or answer
 

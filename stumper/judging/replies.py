@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from stumper.judging.choices import BARE_STATEMENT
 from stumper.judging.confidence import read_confidence
 from stumper.judging.labels import Label, find_labels
 from stumper.judging.markup import INVISIBLE, last_box, unwrap
@@ -20,6 +21,7 @@ _CLOSING_CHOICE = re.compile(
     r"(?i:\banswer is)[*:]{0,3} (?i:option |choice )?[*$]{0,2}"
     r"(?:\((?P<bracketed>[A-Za-z])\)|(?P<bare>[A-Z])(?=[*$.]*\Z))(?P<rest>(?:(?!answer is).)*)\Z"
 )
+_LAST_STATEMENTS = re.compile(rf"(?:\A|(?<=[.\n]))\s*+((?:{BARE_STATEMENT.pattern}){{2,}}+)\Z")
 _DOUBT = re.compile(r"(?i:\b(?:if|whether|doubt|unlikely|not)|n['’]t)\b[^.,;:]{0,24}\Z")
 
 
@@ -92,6 +94,10 @@ def _unlabelled_answer(text: str, parts: dict[str, str]) -> str:
     lines = text[-1_000:].splitlines()
     if "confidence" in parts:
         lines = [line for line in lines if line.strip() and "onfidence" not in line]
+    # Letter after letter with no word between them takes nothing back, so all of them are kept.
+    statements = _LAST_STATEMENTS.search("\n".join(lines).strip())
+    if statements and len({*"".join(BARE_STATEMENT.findall(statements[1]))}) > 1:
+        return " ".join(statements[1].split())
     if lines and (closing := _CLOSING_CHOICE.search(lines[-1].strip())):
         if _DOUBT.search(closing.string, 0, closing.start()):
             return ""

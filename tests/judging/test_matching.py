@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from stumper.judging import match, match_quickly
+from stumper.judging import match, match_quickly, parse_reply
 
 METALS = ["tin", "A pale alloy", "zinc", "$\\frac{1}{2}$", "E. coli", "Vitamin A"]
 
@@ -207,3 +207,16 @@ def test_many_long_keys_and_choices_are_not_slow(piece):
 @pytest.mark.parametrize(("key", "answer"), [("1200", "1203"), ("1234497", "1234500")])
 def test_a_slip_in_the_last_digit_is_wrong_even_beside_a_round_figure(key, answer):
     assert match(key, answer) is False
+
+
+@pytest.mark.parametrize(
+    ("letters", "verdict"),
+    [("AC", None), ("CA", None), ("CBA", None), ("AB", False), ("ACB", False), ("CAC", True)],
+)
+def test_conflicting_statements_are_settled_only_where_both_readings_agree(letters, verdict):
+    reply = "\n\n".join(f"The answer is ({letter})." for letter in letters)
+    answer = parse_reply(reply).answer
+
+    assert answer == " ".join(reply.split())  # So the judge sees all that was said.
+    assert match("C", answer, ["one", "two", "three"]) is verdict
+    assert match("C", answer) is verdict

@@ -1,18 +1,19 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.urls import path
 from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.access import RELEASE_READERS, releases_for
 from curation.models import ModelPolicy
 from grading.access import get_run_for, runs_for
-from grading.actions.runs import COMMANDS, start_run, steer_run
+from grading.actions.runs import start_run
 from grading.estimates import estimate_run
-from grading.forms import BudgetForm, RunForm
-from grading.reports import describe_run, report_run
-from grading.views.runs import export
+from grading.forms import BudgetForm, JudgingForm, PredictionsForm, RunForm
+from grading.groups import describe_groups
+from grading.metrics import calibration_report
+from grading.reports import describe_run, outcomes_of, report_run
+from grading.views.runs import import_upload, judge_on_site, steer_on_site
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark
@@ -64,15 +65,36 @@ def run(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
 def steer(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> Response:
     found = get_run_for(request.user, benchmark, pk)
     values = valid_form(BudgetForm, request).cleaned_data
-    steer_run(actor=request.user, run=found, command=command, **values)
+    steer_on_site(request.user, found, command, values["budget"])
     return Response(report_run(found))
 
 
-urlpatterns = [
-    path("models/", models, name="api-models"),
-    path("runs/", runs, name="api-runs"),
-    path("runs/estimate/", estimate, name="api-run-estimate"),
-    path("runs/<int:pk>/", run, name="api-run"),
-    *(path(f"runs/<int:pk>/{c}/", steer, {"command": c}, f"api-run-{c}") for c in COMMANDS),
-    path("runs/<int:pk>/export/<slug:name>/", api_view()(export), name="api-run-export"),
-]
+@api_view()
+@benchmark_view(*RELEASE_READERS)
+def calibration(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+    report = calibration_report(outcomes_of(get_run_for(request.user, benchmark, pk)))
+    return Response({"calibration": report and asdict(report)})
+
+
+@api_view()
+@benchmark_view(*RELEASE_READERS)
+def breakdown(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+    found = get_run_for(request.user, benchmark, pk)
+    return Response(describe_groups(found, request.GET.get("by", "category")))
+
+
+@api_view(["POST"])
+@benchmark_view(*RELEASE_READERS)
+def judge(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+    found = get_run_for(request.user, benchmark, pk)
+    form = valid_form(JudgingForm, request, models=approved_models(benchmark))
+    return Response(report_run(judge_on_site(request.user, found, form)), status=201)
+
+
+@api_view(["POST"])
+@benchmark_view(*RELEASE_READERS)
+def import_run(request: ApiRequest, benchmark: Benchmark) -> Response:
+    releases, approved = releases_for(request.user, benchmark), approved_models(benchmark)
+    form = valid_form(PredictionsForm, request, releases=releases, models=approved)
+    imported = import_upload(request.user, form)
+    return Response({**report_run(imported.run), "unknown_ids": imported.unknown_ids}, status=201)

@@ -1,0 +1,30 @@
+from typing import Any
+
+from rest_framework.decorators import api_view
+from rest_framework.exceptions import NotFound
+from rest_framework.response import Response
+
+from curation.access import RELEASE_READERS
+from grading.access import runs_for
+from grading.forms import PairForm
+from grading.leaderboard import describe_leaderboard
+from grading.pairs import describe_pair, pair_up
+from grading.views.rankings import requested_board
+from stumper.accounts.access import benchmark_view
+from stumper.accounts.api import ApiRequest
+from stumper.accounts.models import Benchmark
+
+
+@api_view()
+@benchmark_view(*RELEASE_READERS)
+def leaderboard(request: Any, benchmark: Benchmark) -> Response:
+    return Response(describe_leaderboard(requested_board(request, benchmark)))
+
+
+@api_view()
+@benchmark_view(*RELEASE_READERS)
+def compare(request: ApiRequest, benchmark: Benchmark) -> Response:
+    form = PairForm(request.GET, runs=runs_for(request.user, benchmark))
+    if not form.is_valid():
+        raise NotFound("Give the ids of two of this benchmark's runs as a and b.")
+    return Response(describe_pair(pair_up(**form.cleaned_data)))

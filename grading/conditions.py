@@ -1,0 +1,34 @@
+"""What a run's figures depend on, in words."""
+
+import json
+
+from grading.models import Run
+from stumper.inference.models import ModelConfig
+
+
+def settings_of(run: Run) -> str:
+    """Those that differ from the provider's defaults, and what the provider made us change."""
+    if run.is_imported:
+        return ""
+    model, usual = run.job.model, ModelConfig().definition
+    changed = [
+        f"{name} {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for name, value in model.definition.items()
+        if value != usual[name] and name not in ("model_id", "instructions")
+    ]
+    return ", ".join([*changed, *model.quirks])
+
+
+def conditions_of(run: Run) -> dict[str, str]:
+    model, unset = run.job.model, "Unknown" if run.is_imported else "The provider’s defaults"
+    return {
+        "Model": str(model),
+        "Model id": model.model_id,
+        "Settings": settings_of(run) or unset,
+        "Prompt": run.prompt,
+        "Marking": f"{run.marking} (prompt {run.judge_prompt})" if run.job.judge else run.marking,
+        "Release": run.release.name,
+        "Release hash": run.release.content_hash,
+        "Questions": "Those without an image" if run.is_text_only else "All",
+        "Attempts at each": str(run.repeats),
+    }

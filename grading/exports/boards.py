@@ -1,0 +1,102 @@
+"""A leaderboard as files."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from grading import plots
+from grading.exports import SVG
+from grading.exports.summaries import ACCURACY_NOTE, FIGURES, figure_cells
+from grading.exports.typesetting import Table, as_latex, as_markdown
+from grading.leaderboard import Entry, Leaderboard, describe_leaderboard
+from stumper.errors import InputError
+from stumper.tables import csv_lines
+
+RANK_NOTE = "Runs share a rank where a paired test finds no difference (p of 0.05 or more)."
+PANEL_NOTE = "† Sat on the screening panel: the questions were picked to defeat it."
+CSV_COLUMNS = (
+    *("rank", "why_unranked", "run", "model", "settings", "prompt", "marking", "on_panel"),
+    *("marked_by_hand", "questions", "scored", "right", "unscored", "accuracy", "accuracy_all"),
+    *("accuracy_all_low", "accuracy_all_high", "rms_calibration_error"),
+    *("rms_calibration_error_hle", "reasoning_tokens", "output_tokens", "cost_per_reply"),
+    *("release", "content_hash", "text_only"),
+)
+AXES = {
+    "completion_tokens": "Completion tokens per reply",
+    "cost_per_reply": "Dollars per reply",
+}
+
+
+def board_table(board: Leaderboard) -> Table:
+    rows = [
+        [
+            str(entry.rank or entry.why_unranked),
+            _name(entry, board) + " †" * entry.on_panel,
+            entry.run.prompt,
+            *figure_cells(entry.result.figures),
+        ]
+        for entry in board.entries
+    ]
+    scope = "questions without an image" if board.text_only else "all questions"
+    notes = [
+        f"Release {board.release} ({board.release.content_hash[:12]}), {scope}.",
+        *board.warnings,
+        f"{ACCURACY_NOTE} {RANK_NOTE}",
+    ]
+    if any(entry.on_panel for entry in board.entries):
+        notes.append(PANEL_NOTE)
+    return Table(["Rank", "Model", "Prompt", *FIGURES], rows, 3, notes)
+
+
+def _name(entry: Entry, board: Leaderboard) -> str:
+    name = str(entry.run.job.model)
+    is_shared = sum(str(other.run.job.model) == name for other in board.entries) > 1
+    return f"{name} (run {entry.run.pk})" if is_shared else name
+
+
+def as_csv(board: Leaderboard) -> Iterator[str]:
+    described, rows = describe_leaderboard(board), []
+    for entry in described["entries"]:
+        entry["accuracy_all_low"], entry["accuracy_all_high"] = entry["accuracy_all_ci"]
+        cells = described | entry | entry["usage"]
+        rows.append([cells[name] for name in CSV_COLUMNS])
+    return csv_lines(CSV_COLUMNS, rows)
+
+
+def accuracy_plot(board: Leaderboard, against: str) -> str | None:
+    """Of the ranked runs that report it. None if there is none."""
+    points = [
+        (_name(entry, board), x, entry.result.figures.accuracy_all or 0)
+        for entry in board.entries
+        if entry.rank and (x := getattr(entry.result.usage, against)) is not None
+    ]
+    return plots.scatter_plot(points, AXES[against], "Accuracy (%)") if points else None
+
+
+def _plot_file(board: Leaderboard, against: str) -> list[str]:
+    if plot := accuracy_plot(board, against):
+        return [plot]
+    raise InputError(f"No ranked run has a figure for this: {AXES[against].lower()}.")
+
+
+class BoardFormat(NamedTuple):
+    label: str
+    ending: str
+    media_type: str
+    write: Callable[[Leaderboard], Iterable[str]]
+
+
+BOARD_FORMATS = {
+    "csv": BoardFormat("CSV", ".csv", "text/csv", as_csv),
+    "markdown": BoardFormat(
+        "Markdown table", ".md", "text/markdown", lambda board: as_markdown(board_table(board))
+    ),
+    "latex": BoardFormat(
+        "LaTeX table", ".tex", "application/x-tex", lambda board: as_latex(board_table(board))
+    ),
+    "tokens": BoardFormat(
+        "Tokens SVG", "-tokens.svg", SVG, lambda board: _plot_file(board, "completion_tokens")
+    ),
+    "cost": BoardFormat(
+        "Cost SVG", "-cost.svg", SVG, lambda board: _plot_file(board, "cost_per_reply")
+    ),
+}

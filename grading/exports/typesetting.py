@@ -1,0 +1,73 @@
+"""A table as Markdown, LaTeX or plain text. Whatever a cell holds stays text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|~$&#@]|:(?=//|\w+:)|(?<=www)\.", re.IGNORECASE)
+LATEX_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    # Brackets and a star would be read as options of the line break before them.
+    | {sign: f"{{{sign}}}" for sign in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int  # Those after them hold numbers.
+    notes: Sequence[str] = ()
+
+
+def as_markdown(table: Table) -> Iterator[str]:
+    def escaped(text: str) -> str:
+        return MARKDOWN_SPECIALS.sub(r"\\\g<0>", one_line(text))
+
+    def line(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(map(escaped, cells))} |\n"
+
+    yield line(table.header)
+    yield f"|{'---|' * table.text_columns}{'--:|' * (len(table.header) - table.text_columns)}\n"
+    yield from map(line, table.rows)
+    yield from (f"\n{escaped(note)}\n" for note in table.notes)
+
+
+def as_latex(table: Table) -> Iterator[str]:
+    def escaped(text: str) -> str:
+        return re.sub("-(?=-)", "-{}", one_line(text).translate(LATEX_ESCAPES))
+
+    def line(cells: Sequence[str]) -> str:
+        return f"{' & '.join(map(escaped, cells))} \\\\\n"
+
+    columns = ("l" * table.text_columns).ljust(len(table.header), "r")
+    yield f"\\begin{{tabular}}{{{columns}}}\n\\hline\n{line(table.header)}\\hline\n"
+    yield from map(line, table.rows)
+    yield "\\hline\n\\end{tabular}\n"
+    yield from (f"\n{{\\footnotesize {escaped(note)}\\par}}\n" for note in table.notes)
+
+
+def as_text(table: Table) -> Iterator[str]:
+    lines = [[one_line(cell) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for cells in lines:
+        padded = (
+            cell.ljust(widths[at]) if at < table.text_columns else cell.rjust(widths[at])
+            for at, cell in enumerate(cells)
+        )
+        yield f"{'  '.join(padded).rstrip()}\n"
+    yield from (f"{one_line(note)}\n" for note in table.notes)
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, or the control characters that a terminal would obey."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))

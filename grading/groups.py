@@ -1,0 +1,82 @@
+"""The ways to split a run. One expression both labels a group and finds its attempts."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from django.db.models import Case, F, Q, TextField, Value, When
+from django.db.models.functions import Length
+from django.db.models.lookups import LessThan
+
+from grading.metrics import Headline, Outcomes, breakdown
+from grading.models import Run
+from grading.usage import Usage, usage_by
+from stumper.errors import InputError
+
+LENGTHS = {
+    250: "Under 250 characters",
+    500: "250 to 499 characters",
+    1000: "500 to 999 characters",
+    2000: "1,000 to 1,999 characters",
+}
+LONGEST = "2,000 characters or more"
+BY_LENGTH = [*LENGTHS.values(), LONGEST]
+
+
+class Dimension(NamedTuple):
+    label: str
+    expression: Case
+
+
+def _either(condition: Q, then: str, otherwise: Any) -> Case:
+    return Case(When(condition, then=Value(then)), default=otherwise, output_field=TextField())
+
+
+def _named(field: str) -> Case:
+    path = f"problem__revision__{field}"
+    return _either(Q(**{path: ""}), f"No {field}", F(path))
+
+
+DIMENSIONS = {
+    "category": Dimension("Category", _named("category")),
+    "subject": Dimension("Subject", _named("subject")),
+    "type": Dimension(
+        "Answer type", _either(Q(problem__choices=[]), "Exact match", Value("Multiple choice"))
+    ),
+    "image": Dimension("Image or text", _either(Q(problem__image=""), "Text only", Value("Image"))),
+    "length": Dimension(
+        "Question length",
+        Case(
+            *(
+                When(LessThan(Length("problem__text"), limit), then=Value(label))
+                for limit, label in LENGTHS.items()
+            ),
+            default=Value(LONGEST),
+        ),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    label: str
+    figures: Headline
+    usage: Usage
+
+
+def groups_of(run: Run, by: str) -> list[Group]:
+    if by not in DIMENSIONS:
+        raise InputError(f"A run can be split by: {', '.join(DIMENSIONS)}.")
+    attempts = run.job.attempts.annotate(group=DIMENSIONS[by].expression)
+    rows = list(attempts.order_by("pk").values_list("problem", "correct", "confidence", "group"))
+    figures = breakdown(Outcomes.from_rows(row[:3] for row in rows), [row[3] for row in rows])
+    usage = usage_by(attempts, "group")
+    labels = sorted(figures, key=BY_LENGTH.index if by == "length" else str.casefold)
+    return [Group(label, figures[label], usage[label]) for label in labels]
+
+
+def describe_groups(run: Run, by: str) -> dict[str, Any]:
+    groups = [
+        {"label": group.label, **asdict(group.figures), "usage": asdict(group.usage)}
+        for group in groups_of(run, by)
+    ]
+    return {"by": by, "groups": groups}

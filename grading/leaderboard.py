@@ -1,0 +1,138 @@
+"""A release's runs, ranked."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from django.db.models import QuerySet
+
+from curation.models import ModelPolicy, Release
+from grading.conditions import settings_of
+from grading.metrics import shared_ranks
+from grading.models import Run
+from grading.results import Result, results_of
+from stumper.inference.models import Job
+
+
+@dataclass(frozen=True)
+class Entry:
+    run: Run
+    result: Result
+    on_panel: bool
+    why_unranked: str
+    rank: int | None = None
+
+    @property
+    def settings(self) -> str:
+        return settings_of(self.run)
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    release: Release
+    text_only: bool
+    has_images: bool
+    prompts: list[str]  # Of all the release's runs, shown or not.
+    entries: list[Entry]
+
+    @property
+    def warnings(self) -> list[str]:
+        """The ways in which the runs shown were not treated alike."""
+        runs = [entry.run for entry in self.entries]
+        found = []
+        if len(prompts := sorted({run.prompt for run in runs})) > 1:
+            found.append(f"These runs had different prompts: {', '.join(prompts)}.")
+        elif prompts == ["unknown"] and len(runs) > 1:
+            found.append("These runs were imported, and may have had different prompts.")
+        if len({_marking(run) for run in runs}) > 1:
+            found.append("These runs were not all marked in the same way.")
+        return found
+
+
+def leaderboard_of(
+    release: Release, runs: QuerySet[Run], *, text_only: bool = False, prompt: str = ""
+) -> Leaderboard:
+    """One entry for each model and prompt among `runs`."""
+    every = list(runs.filter(release=release).order_by("pk"))
+    wanted = [run for run in every if prompt in ("", run.prompt)]
+    results, panel = results_of(wanted, text_only=text_only), _panel_of(release)
+    entries = [
+        Entry(
+            run,
+            result,
+            on_panel=run.job.model.model_id in panel,
+            why_unranked=_why_unranked(run, result, text_only),
+        )
+        for run in wanted
+        if (result := results.get(run.pk))
+        and not (result.open and run.job.state == Job.State.CANCELLED)
+    ]
+    return Leaderboard(
+        release=release,
+        text_only=text_only,
+        has_images=release.items.exclude(revision__image="").exists(),
+        prompts=sorted({run.prompt for run in every}),
+        entries=_ranked(_one_for_each_model(entries, release)),
+    )
+
+
+def _why_unranked(run: Run, result: Result, text_only: bool) -> str:
+    if result.open:
+        return "incomplete"
+    return "text only" if run.is_text_only and not text_only else ""
+
+
+def _marking(run: Run) -> tuple[int | None, bool, str]:
+    return run.job.judge_id, run.job.uses_rules, run.judge_prompt
+
+
+def _one_for_each_model(entries: Sequence[Entry], release: Release) -> list[Entry]:
+    """Chosen without looking at the score, so that trying several judges gains nothing."""
+    judge = ModelPolicy.objects.filter(benchmark=release.benchmark_id).values_list("judge").first()
+
+    def preference(entry: Entry) -> tuple[bool, bool, int, int]:
+        is_usual = entry.run.job.uses_rules and (entry.run.job.judge_id,) == judge
+        return not entry.why_unranked, is_usual, entry.run.repeats, entry.run.pk
+
+    best = {(e.run.job.model_id, e.run.prompt): e for e in sorted(entries, key=preference)}
+    return list(best.values())
+
+
+def _ranked(entries: list[Entry]) -> list[Entry]:
+    entries.sort(key=lambda e: (-(e.result.figures.accuracy_all or 0), e.run.pk))
+    complete = [entry for entry in entries if not entry.why_unranked]
+    ranks = shared_ranks([entry.result.outcomes for entry in complete])
+    ranked = [replace(entry, rank=rank) for entry, rank in zip(complete, ranks, strict=True)]
+    return ranked + [entry for entry in entries if entry.why_unranked]
+
+
+def _panel_of(release: Release) -> set[str]:
+    """The ids of the models that screened any version of any of its questions."""
+    questions = release.items.values("revision__question")
+    screening = Job.objects.filter(screenings__revision__question__in=questions)
+    return set(screening.values_list("model__model_id", flat=True).distinct())
+
+
+def describe_leaderboard(board: Leaderboard) -> dict[str, Any]:
+    return {
+        "release": board.release.name,
+        "content_hash": board.release.content_hash,
+        "text_only": board.text_only,
+        "warnings": board.warnings,
+        "entries": [
+            {
+                "rank": entry.rank,
+                "why_unranked": entry.why_unranked or None,
+                "run": entry.run.pk,
+                "model": str(entry.run.job.model),
+                "settings": entry.settings,
+                "prompt": entry.run.prompt,
+                "marking": entry.run.marking,
+                "on_panel": entry.on_panel,
+                "marked_by_hand": entry.result.marked_by_hand,
+                **asdict(entry.result.figures),
+                "usage": asdict(entry.result.usage),
+            }
+            for entry in board.entries
+        ],
+    }

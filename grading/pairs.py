@@ -1,0 +1,81 @@
+"""Two runs side by side."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from curation.models import Revision
+from grading.conditions import conditions_of
+from grading.metrics import Comparison, compare
+from grading.models import Run
+from grading.reports import outcomes_of
+from grading.results import IS_OPEN
+from stumper.inference.models import Attempt
+
+# The conditions that should be equal, if the difference is to be the models' alone.
+LIKE_FOR_LIKE = ("Prompt", "Marking", "Release")
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: Run
+    b: Run
+    comparison: Comparison | None  # None if no question is complete in both.
+    left_out: int  # Questions that either run lacks, or has not completed.
+    unscored: tuple[int, int]  # Each run's attempts at the questions compared.
+
+    @property
+    def conditions(self) -> list[tuple[str, str, str]]:
+        theirs = conditions_of(self.b)
+        return [(name, ours, theirs[name]) for name, ours in conditions_of(self.a).items()]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{name} differs: {ours} against {theirs}."
+            for name, ours, theirs in self.conditions
+            if name in LIKE_FOR_LIKE and ours != theirs
+        ]
+
+
+class Difference(NamedTuple):
+    a: list[Attempt]
+    b: list[Attempt]
+
+
+def pair_up(a: Run, b: Run) -> Pair:
+    """On the questions that both completed, so that an outage counts against neither."""
+    open_attempts = Attempt.objects.filter(IS_OPEN, job__in=[a.job_id, b.job_id])
+    unsettled = set(open_attempts.values_list("problem", flat=True))
+    ours, theirs = outcomes_of(a), outcomes_of(b)
+    asked = {*ours.question_ids, *theirs.question_ids}
+    shared = set(ours.question_ids).intersection(theirs.question_ids) - unsettled
+    ours, theirs = ours.on(shared), theirs.on(shared)
+    unscored = int((~ours.scored).sum()), int((~theirs.scored).sum())
+    return Pair(a, b, compare(ours, theirs), len(asked - shared), unscored)
+
+
+def differences(pair: Pair, problems: Sequence[int]) -> list[Difference]:
+    """Each run's attempts at these questions."""
+    attempts = Attempt.objects.filter(job__in=[pair.a.job_id, pair.b.job_id], problem__in=problems)
+    found: dict[tuple[int, int], list[Attempt]] = defaultdict(list)
+    for attempt in attempts.select_related("problem").order_by("pk"):
+        found[attempt.job_id, attempt.problem_id].append(attempt)
+    return [Difference(found[pair.a.job_id, pk], found[pair.b.job_id, pk]) for pk in problems]
+
+
+def describe_pair(pair: Pair) -> dict[str, Any]:
+    figures = pair.comparison and asdict(pair.comparison)
+    if figures:
+        released = Revision.objects.filter(release_items__release=pair.a.release_id)
+        uids = dict(released.values_list("pk", "question__uid"))
+        figures |= {side: [uids[pk] for pk in figures[side]] for side in ("a_better", "b_better")}
+    return {
+        "a": pair.a.pk,
+        "b": pair.b.pk,
+        "left_out": pair.left_out,
+        "unscored": pair.unscored,
+        "warnings": pair.warnings,
+        "comparison": figures,
+    }

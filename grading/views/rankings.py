@@ -1,0 +1,63 @@
+"""Pages that set runs against each other."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
+
+from curation.access import RELEASE_READERS, releases_for
+from grading.access import runs_for
+from grading.exports.boards import BOARD_FORMATS, accuracy_plot
+from grading.forms import BoardForm, PairForm
+from grading.leaderboard import Leaderboard, leaderboard_of
+from grading.pairs import differences, pair_up
+from stumper.accounts.access import SignedInRequest, benchmark_view
+from stumper.accounts.models import Benchmark
+from stumper.web import paginate
+
+
+def requested_board(request: SignedInRequest, benchmark: Benchmark) -> Leaderboard:
+    form = BoardForm(request.GET, releases=releases_for(request.user, benchmark))
+    if not form.is_valid():
+        raise Http404("There is no such release.")
+    return leaderboard_of(runs=runs_for(request.user, benchmark), **form.cleaned_data)
+
+
+@benchmark_view(*RELEASE_READERS)
+def leaderboard(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    context: dict[str, Any] = {"releases": releases_for(request.user, benchmark)}
+    if context["releases"]:
+        board = requested_board(request, benchmark)
+        drawn = {
+            "tokens": accuracy_plot(board, "completion_tokens"),
+            "cost": accuracy_plot(board, "cost_per_reply"),
+        }
+        context |= {
+            "board": board,
+            "scope": "&image=Text+only" if board.text_only else "",
+            "plots": {name: mark_safe(plot) for name, plot in drawn.items() if plot},
+            "formats": {n: f for n, f in BOARD_FORMATS.items() if drawn.get(n, True)},
+        }
+    return render(request, "grading/leaderboard.html", context)
+
+
+@benchmark_view(*RELEASE_READERS)
+def compare(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    runs = runs_for(request.user, benchmark)
+    newest = [str(pk) for pk in runs.order_by("-pk").values_list("pk", flat=True)[:2]]
+    if len(newest) < 2:
+        return render(request, "grading/compare.html")
+    a = request.GET.get("a", newest[1])
+    b = request.GET.get("b", newest[1] if a == newest[0] else newest[0])
+    form = PairForm({"a": a, "b": b}, runs=runs, label_suffix="")
+    if not form.is_valid():
+        raise Http404
+    pair = pair_up(**form.cleaned_data)
+    context: dict[str, Any] = {"form": form, "pair": pair}
+    if comparison := pair.comparison:
+        sides = {"a": comparison.a_better, "b": comparison.b_better}
+        listed = sides.get(request.GET.get("better", ""), sides["a"] + sides["b"])
+        page = paginate(request, listed, 25)
+        context |= {"page": page, "differences": differences(pair, list(page))}
+    return render(request, "grading/compare.html", context)

@@ -1,0 +1,57 @@
+"""Looking inside a run."""
+
+import json
+from argparse import Namespace
+
+from grading.attempts import AttemptFilter, describe_attempt, report_attempt
+from grading.exports.summaries import run_table
+from grading.exports.typesetting import Table, as_text, one_line
+from grading.groups import describe_groups
+from stumper.cli.finding import find_attempt, find_run
+from stumper.cli.output import write
+from stumper.errors import InputError
+from stumper.inference.outcomes import Reason
+
+WIDEST_CELL = 40
+
+
+def breakdown(arguments: Namespace) -> None:
+    _, run = find_run(arguments.run)
+    if arguments.json:
+        print(json.dumps(describe_groups(run, arguments.by)))
+    else:
+        write(as_text(run_table(run, arguments.by)), None)
+
+
+def attempts(arguments: Namespace) -> None:
+    wanted = AttemptFilter(vars(arguments))
+    if not wanted.is_valid():
+        raise InputError(f"The reason must be one of: {', '.join(Reason.values)}.")
+    found = wanted.attempts_of(find_run(arguments.run)[1])
+    listed = [describe_attempt(each) for each in found.iterator(500)]
+    if arguments.json:
+        print(json.dumps({"attempts": listed}))
+        return
+    columns = ("id", "question_id", "status", "verdict_source", "reason", "key", "answer")
+    rows = [[str(each[name] or "")[:WIDEST_CELL] for name in columns] for each in listed]
+    header = ["Attempt", "Question", "Status", "By", "Reason", "Key", "Answer"]
+    write(as_text(Table(header, rows, len(header))), None)
+
+
+def attempt(arguments: Namespace) -> None:
+    report = report_attempt(find_attempt(find_run(arguments.run)[1], arguments.attempt))
+    if arguments.json:
+        print(json.dumps(report))
+        return
+    verdicts = [
+        f"{'Right' if v['correct'] else 'Wrong'}, by {v['by'] or 'rule'}. {v['explanation']}"
+        for v in report["verdicts"]
+    ]
+    sections = {
+        f"Question {report['question_id']}": report["question"],
+        "Key": report["key"],
+        "Reply": report["response"] or "None.",
+        f"Status: {report['status']}": "\n".join(verdicts) or report["error"] or "",
+    }
+    for heading, text in sections.items():
+        print(one_line(heading), *(f"  {one_line(line)}" for line in text.splitlines()), sep="\n")
