@@ -34,8 +34,9 @@ def decide(
         raise InputError("That is not a decision that an organiser can make.")
     if outcome != State.ACCEPTED and not message:
         raise InputError("Say why, in the message to the author.")
+    before = question.state
     move(question, State(outcome), actor)
     decision: Decision = Decision.objects.create(
-        revision=question.current, outcome=outcome, message=message, decided_by=actor
+        revision=question.current, before=before, outcome=outcome, message=message, decided_by=actor
     )
     return decision

@@ -55,12 +55,72 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Comment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "voice",
+                    models.PositiveSmallIntegerField(
+                        choices=[(1, "Round 1"), (2, "Round 2"), (10, "Author"), (11, "Organiser")]
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("is_private", models.BooleanField(default=False)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="comments",
+                        to="curation.revision",
+                    ),
+                ),
+                (
+                    "writer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Decision",
             fields=[
                 (
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "before",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("screening", "Screening"),
+                            ("too_easy", "Too easy"),
+                            ("inconclusive", "Inconclusive"),
+                            ("stumped", "Stumped the models"),
+                            ("round_1", "In round 1"),
+                            ("changes_requested", "Changes requested"),
+                            ("round_2", "In round 2"),
+                            ("awaiting_approval", "Awaiting approval"),
+                            ("accepted", "Accepted"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                            ("retired", "Retired"),
+                        ],
+                        max_length=20,
                     ),
                 ),
                 (
@@ -177,6 +237,38 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Reversal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("message", models.TextField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "decision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reversal",
+                        to="reviewers.decision",
+                    ),
+                ),
+                (
+                    "reversed_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Review",
             fields=[
                 (
@@ -188,6 +280,7 @@ class Migration(migrations.Migration):
                 ("score", models.PositiveSmallIntegerField(null=True)),
                 ("feedback", models.TextField(blank=True)),
                 ("note", models.TextField(blank=True)),
+                ("is_verified", models.BooleanField(default=False)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "assignment",
@@ -203,7 +296,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="ReviewPolicy",
+            name="Solution",
             fields=[
                 (
                     "id",
@@ -211,16 +304,20 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("round_1_reviews", models.PositiveSmallIntegerField(default=1)),
+                ("answer", models.TextField(blank=True)),
+                ("matches", models.BooleanField(null=True)),
                 (
-                    "benchmark",
+                    "assignment",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="accounts.benchmark",
+                        related_name="solution",
+                        to="curation.assignment",
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddConstraint(
             model_name="award",
