@@ -206,6 +206,45 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ReviewPolicy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("round_1_reviews", models.PositiveSmallIntegerField(default=1)),
+                ("breaks_ties", models.BooleanField(default=True)),
+                (
+                    "rule",
+                    models.CharField(
+                        choices=[
+                            ("mean", "The mean score reaches the pass mark"),
+                            ("majority", "More than half of the scores reach the pass mark"),
+                            ("all", "Every score reaches the pass mark"),
+                        ],
+                        default="mean",
+                        max_length=10,
+                    ),
+                ),
+                ("pass_mark", models.PositiveSmallIntegerField(default=3)),
+                ("days_to_review", models.PositiveSmallIntegerField(default=14)),
+                ("solves_first", models.BooleanField(default=False)),
+                ("separates_institutions", models.BooleanField(default=True)),
+                ("needs_confirmation", models.BooleanField(default=False)),
+                ("shows_names_since", models.DateTimeField(null=True)),
+                (
+                    "benchmark",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.benchmark",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 (
@@ -310,6 +349,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("assigned_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("reminded_at", models.DateTimeField(null=True)),
+                ("is_key_hidden", models.BooleanField(default=False)),
+                ("draft", models.JSONField(default=dict)),
                 (
                     "reviewer",
                     models.ForeignKey(
@@ -436,6 +478,85 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Conflict",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("party", models.CharField(max_length=254)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="conflicts",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("benchmark", "reviewer", "party"), name="declared_once"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Credentials",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("degree", models.CharField(max_length=200)),
+                ("confirmed_subjects", models.CharField(blank=True, max_length=500)),
+                ("confirmed_affiliation", models.CharField(blank=True, max_length=200)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="credentials",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "confirmed_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("benchmark", "user"), name="stated_once")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Extension",
