@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from stumper.notices import views
+
+urlpatterns = [
+    path("", views.inbox, name="notices"),
+    path("<int:pk>/", views.open_notice, name="notice"),
+    path("read/<int:pk>/", views.read_up_to, name="notices-read"),
+]
