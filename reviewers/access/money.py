@@ -1,8 +1,12 @@
-"""Who may see money."""
+"""Who may see money: organisers all of it, and everyone else their own."""
 
-from django.db.models import QuerySet, Sum
+from typing import Any, NamedTuple
 
-from reviewers.models import Award, LedgerEntry
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
+
+from reviewers.ledger import Kind
+from reviewers.models import Award, LedgerEntry, PrizePlan, Review
+from reviewers.models.payouts import Payment, PayoutAccount
 from stumper.accounts.access import roles_of
 from stumper.accounts.models import Benchmark, Role, User
 
@@ -12,8 +16,19 @@ def awards_for(user: User, benchmark: Benchmark) -> QuerySet[Award]:
     return awards if Role.ORGANISER in roles_of(user, benchmark) else awards.filter(person=user)
 
 
+def accounts_for(user: User, benchmark: Benchmark) -> QuerySet[PayoutAccount]:
+    accounts = benchmark.payout_accounts.all()
+    return accounts if Role.ORGANISER in roles_of(user, benchmark) else accounts.filter(person=user)
+
+
 def with_balances(awards: QuerySet[Award]) -> QuerySet[Award]:
     return awards.annotate(owed=Sum("entries__owed"), paid=Sum("entries__paid"))
+
+
+def with_state(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """Awards or payments, each with the kind of its last entry as `state`."""
+    entries = LedgerEntry.objects.filter(**{rows.model._meta.model_name: OuterRef("pk")})
+    return rows.annotate(state=Subquery(entries.order_by("-number").values("kind")[:1]))
 
 
 def entries_of(awards: QuerySet[Award]) -> QuerySet[LedgerEntry]:
@@ -21,5 +36,37 @@ def entries_of(awards: QuerySet[Award]) -> QuerySet[LedgerEntry]:
     return entries
 
 
+def last_entries(awards: QuerySet[Award]) -> QuerySet[LedgerEntry]:
+    """Each award's newest entry, which is its state."""
+    newest = LedgerEntry.objects.filter(award=OuterRef("award")).order_by("-number")
+    entries = entries_of(awards).filter(number=Subquery(newest.values("number")[:1]))
+    return entries.select_related("award").order_by("award")
+
+
 def totals_of(awards: QuerySet[Award]) -> dict[str, int]:
     return entries_of(awards).aggregate(owed=Sum("owed", default=0), paid=Sum("paid", default=0))
+
+
+class Pool(NamedTuple):
+    owed: int
+    paid: int
+    reserved: int
+    free: int
+
+
+def pool_of(plan: PrizePlan) -> Pool:
+    totals = totals_of(plan.benchmark.awards.all())
+    free = plan.pool - plan.reserved - sum(totals.values())
+    return Pool(**totals, reserved=plan.reserved, free=free)
+
+
+def open_payments(benchmark: Benchmark) -> QuerySet[Payment]:
+    payments = Payment.objects.filter(batch__benchmark=benchmark)
+    return with_state(payments).filter(state=Kind.BATCHED)
+
+
+def unpaid_reviews(benchmark: Benchmark) -> QuerySet[Review]:
+    reviews: QuerySet[Review] = Review.objects.filter(
+        assignment__revision__question__benchmark=benchmark, pay__isnull=True
+    )
+    return reviews

@@ -1,129 +1,150 @@
-"""Prizes and the ledger. Each write holds the benchmark's lock, so none can race another."""
+"""The prize plan, the ranking, and awarding it."""
 
 from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils import timezone
 
-from reviewers.access.money import totals_of
-from reviewers.models import Award, LedgerEntry, PrizePlan
-from reviewers.money import DECIMALS
-from reviewers.ranking import Place, fingerprint, ranking
-from stumper.accounts.access import require_role
-from stumper.accounts.actions.benchmarks import lock_benchmark
+from curation.models import State
+from reviewers.access.money import pool_of
+from reviewers.actions.ledger import grant, lock_plan
+from reviewers.models import Award, PrizePlan
+from reviewers.money import DECIMALS, format_money
+from reviewers.ranking import Place, fingerprint, ranking, winnings
 from stumper.accounts.audit import record
-from stumper.accounts.models import Benchmark, Role, User
+from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
 
-Kind = LedgerEntry.Kind
-# How each kind of entry moves the amounts owed and paid, in whole awards.
-EFFECTS = {Kind.PAID: (-1, 1), Kind.PAYMENT_REVERSED: (1, -1), Kind.REVOKED: (-1, 0)}
+MAX_POOL = 10**15
+FINAL = "The prizes have been awarded. Corrections go through the ledger."
 
 
 def _open_plan(actor: User, benchmark: Benchmark) -> PrizePlan:
-    require_role(actor, benchmark, Role.ORGANISER)
-    lock_benchmark(benchmark)
-    plan = PrizePlan.of(benchmark)
+    plan = lock_plan(actor, benchmark)
     if plan.awarded_at:
-        raise InputError("The prizes have been awarded. Corrections go through the ledger.")
+        raise InputError(FINAL)
     return plan
 
 
 @transaction.atomic
 def set_prize_tiers(
-    *, actor: User, benchmark: Benchmark, currency: str, tiers: Sequence[tuple[int, int]]
+    *,
+    actor: User,
+    benchmark: Benchmark,
+    currency: str,
+    tiers: Sequence[tuple[int, int]],
+    pool: int | None = None,
+    report_reward: int = 0,
+    review_pay: int = 0,
 ) -> None:
-    plan = _open_plan(actor, benchmark)
+    """Set the whole plan. With no `pool`, it is just what the tiers add up to."""
+    plan = lock_plan(actor, benchmark)
+    listed = [list(tier) for tier in tiers]
+    if plan.awarded_at and (listed, currency) != (plan.tiers, plan.currency):
+        raise InputError(FINAL)
     if currency not in DECIMALS:
         raise InputError(f"The currency must be one of: {', '.join(DECIMALS)}.")
+    if currency != plan.currency and benchmark.awards.exists():
+        raise InputError(f"The ledger has entries in {plan.currency}, so the currency is fixed.")
     if any(places < 1 or amount < 1 for places, amount in tiers):
         raise InputError("Each tier needs at least one place, and a prize above zero.")
     amounts = [amount for _, amount in tiers]
     if amounts != sorted(amounts, reverse=True):
         raise InputError("List the tiers from the largest prize down.")
-    plan.currency, plan.tiers = currency, list(tiers)
+    if min(report_reward, review_pay) < 0:
+        raise InputError("A reward or pay cannot be below zero.")
+    plan.currency, plan.tiers = currency, listed
+    plan.report_reward, plan.review_pay = report_reward, review_pay
+    plan.pool = plan.tiers_total if pool is None else pool
+    if max(plan.pool, report_reward, review_pay) > MAX_POOL:
+        raise InputError(f"A pool holds at most {format_money(MAX_POOL, currency)}.")
+    if (free := pool_of(plan).free) < 0:
+        raise InputError(
+            f"The pool must be at least {format_money(plan.pool - free, currency)}, "
+            "to cover the prizes and all that has been awarded."
+        )
     plan.save()
-    record(actor, "prizes.planned", benchmark, currency=currency, tiers=plan.tiers)
+    record(
+        *(actor, "prizes.planned", benchmark),
+        currency=currency,
+        tiers=listed,
+        pool=plan.pool,
+        report_reward=report_reward,
+        review_pay=review_pay,
+    )
 
 
 @transaction.atomic
-def move_to_rank(*, actor: User, benchmark: Benchmark, question_id: int, rank: int) -> None:
+def move_to_rank(*, actor: User, benchmark: Benchmark, question_id: int, rank: int | None) -> None:
+    """Place a question by hand or, with no rank, give it back its suggested place."""
     plan = _open_plan(actor, benchmark)
-    before = ranking(plan)
-    authors = {place.question_id: place.author_id for place in before}
-    if rank < 1:
+    before = {place.question_id: place for place in ranking(plan)}
+    if rank is not None and rank < 1:
         raise InputError("A rank is a whole number from 1 up.")
-    if question_id not in authors:
+    if question_id not in before:
         raise InputError("That question is no longer in the ranking.")
-    if authors[question_id] == actor.pk:
+    if actor.pk in before[question_id].shares:
         raise InputError("Another organiser must rank your own question.")
-    ordered = [pk for pk in authors if pk != question_id]
-    ordered.insert(min(rank, len(authors)) - 1, question_id)
-    # Only these are fixed, so that a question accepted later still takes the place that it earns.
-    placed = {question_id, *(pk for _, pk in plan.order)}
-    plan.order = [[at, pk] for at, pk in enumerate(ordered, 1) if pk in placed]
-    if _winnings(actor, ranking(plan)) > _winnings(actor, before):
-        raise InputError("That would raise your own prize, so another organiser must do it.")
+    if rank is None:
+        plan.order = [[at, pk] for at, pk in plan.order if pk != question_id]
+    else:
+        ordered = [pk for pk in before if pk != question_id]
+        ordered.insert(min(rank, len(before)) - 1, question_id)
+        # Only these are fixed, so that a question accepted later takes the place that it earns.
+        placed = {question_id, *(pk for _, pk in plan.order)}
+        plan.order = [[at, pk] for at, pk in enumerate(ordered, 1) if pk in placed]
+    # By rank and not by prize, since the tiers can still change.
+    if actor.pk not in plan.waived_by and any(
+        actor.pk in place.shares and place.rank < before[place.question_id].rank
+        for place in ranking(plan)
+    ):
+        raise InputError("That would raise your own question, so another organiser must do it.")
     plan.save()
     record(actor, "ranking.changed", benchmark, question=question_id, rank=rank)
 
 
-def _winnings(person: User, places: Sequence[Place]) -> int:
-    return sum(place.prize for place in places if place.author_id == person.pk)
+@transaction.atomic
+def waive_prizes(*, actor: User, benchmark: Benchmark) -> None:
+    """Give up one's own prizes for good, so that a sole organiser can award everyone else's."""
+    plan = _open_plan(actor, benchmark)
+    if actor.pk not in plan.waived_by:
+        plan.waived_by.append(actor.pk)
+        plan.save()
+        record(actor, "prizes.waived", benchmark)
 
 
 @transaction.atomic
 def award_prizes(*, actor: User, benchmark: Benchmark, shown: str) -> int:
     """Award the ranking whose fingerprint is `shown`, once. Return the number of awards."""
     plan = _open_plan(actor, benchmark)
+    # Decisions take these locks, so no acceptance is undone while its prize is being entered.
+    accepted = benchmark.questions.filter(state=State.ACCEPTED).order_by("pk")
+    list(accepted.select_for_update(no_key=True).values_list("pk"))
     places = ranking(plan)
-    winners = [place for place in places if place.prize]
-    if not winners:
+    if not (won := winnings(places)):
         raise InputError("No accepted question is in line for a prize.")
     if shown != fingerprint(plan, places):
         raise InputError("The ranking or the prizes changed after you looked. Check them again.")
-    if any(place.author_id == actor.pk for place in winners):
-        raise InputError("One of your own questions would win, so another organiser must award.")
-    awards = Award.objects.bulk_create(
-        Award(
-            benchmark=benchmark,
-            question_id=place.question_id,
-            person_id=place.author_id,
-            rank=place.rank,
-            amount=place.prize,
-            currency=plan.currency,
+    if actor.pk in won:
+        raise InputError(
+            "One of your own questions would win, so another organiser must award, "
+            "unless you give up your prizes."
         )
-        for place in winners
-    )
-    LedgerEntry.objects.bulk_create(
-        LedgerEntry(award=award, kind=Kind.AWARDED, owed=award.amount, paid=0, actor=actor)
-        for award in awards
-    )
     plan.awarded_at = timezone.now()
     plan.save()
-    record(actor, "prizes.awarded", benchmark, awards=len(awards))
+    awards = [_prize(place, person) for place in places for person in place.amounts]
+    grant(actor, plan, awards)
+    record(actor, "prizes.awarded", benchmark, awards=len(awards), amount=won.total())
     return len(awards)
 
 
-@transaction.atomic
-def add_entry(*, actor: User, award: Award, kind: str, note: str = "") -> LedgerEntry:
-    """Record a payment, or correct the ledger with a further entry."""
-    require_role(actor, award.benchmark, Role.ORGANISER)
-    lock_benchmark(award.benchmark)
-    if award.person_id == actor.pk:
-        raise InputError("Another organiser must keep the ledger for your own award.")
-    if kind not in EFFECTS:
-        raise InputError("An entry is a payment, a payment's reversal or a revocation.")
-    if kind != Kind.PAID and not note:
-        raise InputError("A correction needs a note that says why.")
-    owed, paid = (award.amount * sign for sign in EFFECTS[Kind(kind)])
-    balance = totals_of(Award.objects.filter(pk=award.pk))
-    if balance["owed"] + owed < 0:
-        raise InputError("Nothing is owed on this award: it has been paid or revoked.")
-    if balance["paid"] + paid < 0:
-        raise InputError("This award has no payment to reverse.")
-    entry: LedgerEntry = LedgerEntry.objects.create(
-        award=award, kind=kind, owed=owed, paid=paid, note=note, actor=actor
+def _prize(place: Place, person_id: int) -> Award:
+    share = place.shares[person_id]
+    return Award(
+        kind=Award.Kind.PRIZE,
+        reason=f"Rank {place.rank}" + (f", a share of {share}%" if share < 100 else ""),
+        person_id=person_id,
+        amount=place.amounts[person_id],
+        question_id=place.question_id,
+        rank=place.rank,
     )
-    record(actor, f"ledger.{kind}", award)
-    return entry

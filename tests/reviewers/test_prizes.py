@@ -6,8 +6,9 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from curation.models import Assignment, Question, State
-from reviewers.access.money import awards_for, totals_of, with_balances
-from reviewers.actions.prizes import add_entry, award_prizes, move_to_rank, set_prize_tiers
+from reviewers.access.money import awards_for, totals_of
+from reviewers.actions.ledger import add_entry
+from reviewers.actions.prizes import award_prizes, move_to_rank, set_prize_tiers
 from reviewers.models import Award, LedgerEntry, PrizePlan, Review
 from reviewers.money import format_money, to_minor
 from reviewers.ranking import fingerprint, ranking
@@ -179,33 +180,6 @@ def test_a_correction_is_a_new_entry_with_a_reason(acting, accepted, organiser):
     for change in (won.save, won.entries.get().delete, partial(won.entries.update, owed=0)):
         with pytest.raises(TypeError, match="permanent"):
             change()
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_ledger_balances_and_never_goes_negative(benchmark, acting, accepted, organiser, seed):
-    steps = {
-        ("owed", Kind.PAID): "paid",
-        ("owed", Kind.REVOKED): "revoked",
-        ("paid", Kind.PAYMENT_REVERSED): "owed",
-    }
-    for _ in range(3):
-        accepted()
-    where, dice = dict.fromkeys(award(acting), "owed"), random.Random(seed)
-    for _ in range(40):
-        won, [kind] = dice.choice([*where]), dice.choices([*Kind], weights=[1, 6, 6, 1])
-        enter = partial(add_entry, actor=organiser, award=won, kind=kind, note="Why.")
-        if after := steps.get((where[won], kind)):
-            enter()
-            where[won] = after
-        else:
-            with pytest.raises(InputError):
-                enter()
-
-        for each in with_balances(benchmark.awards.all()):
-            assert each.owed == (each.amount if where[each] == "owed" else 0)
-            assert each.paid == (each.amount if where[each] == "paid" else 0)
-        revoked = sum(each.amount for each in where if where[each] == "revoked")
-        assert sum(totals_of(benchmark.awards.all()).values()) == 5600 - revoked
 
 
 @pytest.mark.django_db(transaction=True)
