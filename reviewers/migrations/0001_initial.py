@@ -3,6 +3,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import reviewers.models.payouts
 import reviewers.models.prizes
 
 
@@ -25,9 +26,22 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("rank", models.PositiveIntegerField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("prize", "Prize"),
+                            ("report", "Error report"),
+                            ("reviews", "Review pay"),
+                        ],
+                        default="prize",
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.CharField(max_length=100)),
                 ("amount", models.PositiveBigIntegerField()),
                 ("currency", models.CharField(max_length=3)),
+                ("rank", models.PositiveIntegerField(null=True)),
                 (
                     "benchmark",
                     models.ForeignKey(
@@ -47,12 +61,61 @@ class Migration(migrations.Migration):
                 (
                     "question",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="awards",
                         to="curation.question",
                     ),
                 ),
+                (
+                    "reported",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.question",
+                    ),
+                ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[("paypal", "PayPal"), ("other", "Bank transfer or other")],
+                        max_length=10,
+                    ),
+                ),
+                ("currency", models.CharField(max_length=3)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="batches",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Comment",
@@ -168,7 +231,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="LedgerEntry",
+            name="Payment",
             fields=[
                 (
                     "id",
@@ -177,19 +240,61 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "reference",
+                    models.CharField(
+                        default=reviewers.models.payouts.new_reference, max_length=30, unique=True
+                    ),
+                ),
+                ("recipient", models.CharField(max_length=300)),
+                (
+                    "award",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="payments",
+                        to="reviewers.award",
+                    ),
+                ),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="payments",
+                        to="reviewers.batch",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LedgerEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
                     "kind",
                     models.CharField(
                         choices=[
                             ("awarded", "Awarded"),
+                            ("approved", "Approved"),
+                            ("batched", "In a batch"),
                             ("paid", "Paid"),
+                            ("failed", "Payment failed"),
+                            ("cancelled", "Payment cancelled"),
                             ("payment_reversed", "Payment reversed"),
                             ("revoked", "Award revoked"),
+                            ("reinstated", "Award reinstated"),
                         ],
                         max_length=20,
                     ),
                 ),
                 ("owed", models.BigIntegerField()),
                 ("paid", models.BigIntegerField()),
+                ("transaction_id", models.CharField(blank=True, max_length=100)),
                 ("note", models.CharField(blank=True, max_length=200)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -203,15 +308,58 @@ class Migration(migrations.Migration):
                 (
                     "award",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="entries",
                         to="reviewers.award",
                     ),
                 ),
+                (
+                    "payment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to="reviewers.payment",
+                    ),
+                ),
             ],
-            options={
-                "abstract": False,
-            },
+        ),
+        migrations.CreateModel(
+            name="PayoutAccount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[("paypal", "PayPal"), ("other", "Bank transfer or other")],
+                        max_length=10,
+                    ),
+                ),
+                ("recipient", models.CharField(max_length=300)),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="payout_accounts",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="PrizePlan",
@@ -224,13 +372,42 @@ class Migration(migrations.Migration):
                 ),
                 ("currency", models.CharField(default="USD", max_length=3)),
                 ("tiers", models.JSONField(default=reviewers.models.prizes.hle_tiers)),
+                ("pool", models.PositiveBigIntegerField(default=50000000)),
+                ("report_reward", models.PositiveBigIntegerField(default=0)),
+                ("review_pay", models.PositiveBigIntegerField(default=0)),
                 ("order", models.JSONField(default=list)),
+                ("waived_by", models.JSONField(default=list)),
                 ("awarded_at", models.DateTimeField(null=True)),
                 (
                     "benchmark",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
+                        to="accounts.benchmark",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ResultsFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("rows", models.JSONField()),
+                ("findings", models.JSONField(default=list)),
+                ("flagged", models.PositiveIntegerField(default=0)),
+                ("uploaded_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("applied_at", models.DateTimeField(null=True)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="results_files",
                         to="accounts.benchmark",
                     ),
                 ),
@@ -296,6 +473,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PaidReview",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "award",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="paid_reviews",
+                        to="reviewers.award",
+                    ),
+                ),
+                (
+                    "review",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="pay",
+                        to="reviewers.review",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Solution",
             fields=[
                 (
@@ -322,5 +529,31 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="award",
             constraint=models.UniqueConstraint(fields=("question", "person"), name="awarded_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="award",
+            constraint=models.UniqueConstraint(fields=("reported", "person"), name="rewarded_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="award",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("amount__gt", 0)), name="award_above_zero"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="payment",
+            constraint=models.UniqueConstraint(fields=("batch", "award"), name="once_in_a_batch"),
+        ),
+        migrations.AddConstraint(
+            model_name="ledgerentry",
+            constraint=models.UniqueConstraint(
+                fields=("award", "number"), name="entries_are_numbered"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="payoutaccount",
+            constraint=models.UniqueConstraint(
+                fields=("benchmark", "person"), name="one_payout_account"
+            ),
         ),
     ]
