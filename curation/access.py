@@ -3,13 +3,25 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from curation.models import Assignment, Coauthor, Question, Release, ReleaseItem, Revision
+from curation.models import (
+    Assignment,
+    Autosave,
+    Coauthor,
+    Question,
+    Release,
+    ReleaseItem,
+    Revision,
+    State,
+)
 from curation.models.assignments import AUDIT_ROUND
 from stumper.accounts.access import roles_of
+from stumper.accounts.audit import events_of
 from stumper.accounts.models import Benchmark, Role, User
+from stumper.errors import InputError
 
 ROLE_OF_ROUND = {1: Role.REVIEWER, 2: Role.SENIOR_REVIEWER}
 WRITERS = (Role.CONTRIBUTOR, Role.ORGANISER)
+SETTLED = (State.AWAITING_APPROVAL, State.ACCEPTED, State.RETIRED)
 RELEASE_READERS = (Role.RESEARCHER, Role.ORGANISER)
 
 
@@ -37,6 +49,27 @@ def may_write(user: User, question: Question) -> bool:
     if question.author_id is None:
         return Role.ORGANISER in roles
     return question.author_id == user.pk and not roles.isdisjoint(WRITERS)
+
+
+def may_set_coauthors(user: User, question: Question) -> bool:
+    """Shares are fixed before approval. Once reviewers are chosen, a refusal could name one."""
+    if question.author_id is None or question.state in SETTLED:
+        return False
+    if user.pk not in question.author_ids:
+        return Role.ORGANISER in roles_of(user, question.benchmark)
+    is_submitted = events_of(question).filter(detail__after=State.ROUND_1).exists()
+    return not is_submitted and may_write(user, question)
+
+
+def get_writer(benchmark: Benchmark, email: str) -> User:
+    writers = benchmark.memberships.filter(role__in=WRITERS).values("user")
+    if user := User.objects.filter(pk__in=writers, email__iexact=email).first():
+        return user
+    raise InputError("No contributor here has that address. An organiser can invite them.")
+
+
+def autosaves_for(user: User, benchmark: Benchmark) -> QuerySet[Autosave]:
+    return user.autosaves.filter(benchmark=benchmark).order_by("-saved_at")
 
 
 def rounds_of(roles: set[str]) -> list[int]:

@@ -10,6 +10,7 @@ from curation.models.call import CallPolicy
 from stumper.accounts.audit import events_of
 from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
+from stumper.inference.problems import digest
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Standing:
     @property
     def is_late(self) -> bool:
         return self.deadline is not None and self.deadline < timezone.now()
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.terms)
 
     @property
     def must_accept(self) -> bool:
@@ -48,7 +53,7 @@ def require_open_call(actor: User, question: Question) -> None:
         return
     standing = standing_of(actor, question.benchmark)
     if standing.must_accept:
-        raise InputError("First accept the terms, on the benchmark's Guidelines page.")
+        raise InputError("First accept the terms, on the benchmark’s Guidelines page.")
     if standing.is_late and not _was_sent_back(question):
         raise InputError(
             f"The deadline passed on {standing.deadline:%d %B %Y at %H:%M} UTC. "

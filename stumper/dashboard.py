@@ -6,8 +6,10 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from curation.access import RELEASE_READERS, questions_for, releases_for
+from curation.access import RELEASE_READERS, autosaves_for, questions_for, releases_for, written_by
+from curation.call import standing_of
 from curation.models import ModelPolicy, State
+from curation.models.questions import AUTHORS_MOVE
 from grading.access import runs_for
 from reviewers.access.money import awards_for, totals_of
 from reviewers.models import PrizePlan
@@ -16,13 +18,6 @@ from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role, User
 from stumper.inference.access import approved_models, offered_models
 
-AUTHORS_MOVE = {
-    State.CHANGES_REQUESTED: "Read the feedback and revise",
-    State.STUMPED: "Submit it for review",
-    State.INCONCLUSIVE: "Screen it again",
-    State.DRAFT: "Finish it and screen it",
-    State.TOO_EASY: "Make it harder",
-}
 PIPELINE = (State.STUMPED, State.ROUND_1, State.ROUND_2, State.AWAITING_APPROVAL, State.ACCEPTED)
 SHOWN = 5
 
@@ -41,13 +36,21 @@ def dashboard(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     return render(request, "dashboard/home.html", context)
 
 
+@benchmark_view()
+def guidelines(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    context = {"plan": PrizePlan.of(benchmark), "standing": standing_of(request.user, benchmark)}
+    return render(request, "dashboard/guidelines.html", context)
+
+
 def _for_contributor(user: User, benchmark: Benchmark) -> dict[str, Any]:
-    mine = questions_for(user, benchmark).filter(author=user)
-    waiting = mine.filter(state__in=AUTHORS_MOVE).order_by("-changed_at")[: 2 * SHOWN]
+    mine = questions_for(user, benchmark).filter(written_by(user))
+    waiting = mine.filter(author=user, state__in=AUTHORS_MOVE).order_by("-changed_at")
     return {
         "written": mine.count(),
         "accepted": mine.filter(state=State.ACCEPTED).count(),
-        "to_do": [(question, AUTHORS_MOVE[State(question.state)]) for question in waiting],
+        "to_do": waiting[: 2 * SHOWN],
+        "unfinished": autosaves_for(user, benchmark)[:SHOWN],
+        "standing": standing_of(user, benchmark),
         "money": totals_of(awards_for(user, benchmark).filter(person=user)),
     }
 

@@ -1,5 +1,7 @@
 """Template filters, available in every template."""
 
+from collections.abc import Mapping
+
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
@@ -53,3 +55,9 @@ def duration(seconds: float | None) -> str:
     if seconds < 100:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+@register.filter
+def pairs(mapping: Mapping[str, str]) -> list[tuple[str, str]]:
+    """For keys that users chose: in a template, one named "items" would hide the method."""
+    return sorted(mapping.items())

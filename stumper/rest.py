@@ -92,6 +92,8 @@ def _misfit(field: forms.Field | None, body: dict[str, Any], name: str) -> str:
         return "" if is_number or isinstance(value, str) else "Send a number of ordinary size."
     if isinstance(field, forms.IntegerField | forms.ModelChoiceField):
         return "" if type(value) in (str, int) else "Send a whole number."
+    if isinstance(value, dict) and getattr(field, "takes_object", False):
+        return "" if all(type(item) in (str, int) for item in value.values()) else "Send text."
     # A fraction is not taken as text: by now 1.10 has lost its last digit.
     items = value if isinstance(value, list) and getattr(field, "takes_list", False) else [value]
     return "" if all(type(item) in (str, int) for item in items) else "Send text, in quotes."

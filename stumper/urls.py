@@ -5,7 +5,7 @@ from django.urls import include, path
 
 from stumper.accounts.api import benchmarks
 from stumper.accounts.models import Benchmark
-from stumper.dashboard import dashboard
+from stumper.dashboard import dashboard, guidelines
 
 
 @login_not_required
@@ -23,6 +23,7 @@ urlpatterns = [
     path("notices/", include("stumper.notices.urls")),
     path("site/models/", include("stumper.inference.urls")),
     path("b/<slug:slug>/", dashboard, name="benchmark"),
+    path("b/<slug:slug>/guidelines/", guidelines, name="guidelines"),
     path("b/<slug:slug>/", include("curation.urls")),
     path("b/<slug:slug>/", include("reviewers.urls")),
     path("b/<slug:slug>/", include("grading.urls")),

@@ -9,6 +9,7 @@ from curation import access
 from curation.actions import questions as actions
 from curation.actions.screening import screen_question
 from curation.actions.submitting import submit_question
+from curation.advice import advice_on
 from curation.api.screening import describe_screening
 from curation.forms.question import IMAGE_FIELDS, QuestionForm, RevisionForm
 from curation.models import Question, State
@@ -26,14 +27,14 @@ STEPS = {
 }
 # So that what was read can be changed and sent back.
 READ_ONLY = (
-    *("id", "uid", "state", "author_name", "answer_type", "screening"),
+    *("id", "uid", "state", "author_name", "answer_type", "screening", "advice"),
     *(f"{name}_url" for name in IMAGE_FIELDS),
 )
 
 
 def describe_question(question: Question) -> dict[str, Any]:
     revision = question.current
-    plain = ("text", "choices", "answer", "alternatives", "tolerance", "rationale", "subject")
+    plain = (name for name in QuestionForm.base_fields if name not in IMAGE_FIELDS)
     return {
         "id": question.pk,
         "uid": question.uid,
@@ -41,7 +42,6 @@ def describe_question(question: Question) -> dict[str, Any]:
         "author_name": question.author_name,
         "revision": revision.number,
         "answer_type": revision.answer_type,
-        "category": revision.category,
         **{name: getattr(revision, name) for name in plain},
         **{f"{name}_url": _image_url(question, name) for name in IMAGE_FIELDS},
     }
@@ -83,7 +83,8 @@ def question(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
         actions.revise_question(
             actor=request.user, question=found, content=form.content, based_on=based_on
         )
-    return Response({**describe_question(found), "screening": describe_screening(found)})
+    more = {"screening": describe_screening(found), "advice": advice_on(vars(found.current))}
+    return Response(describe_question(found) | more)
 
 
 @api_view(["POST"])

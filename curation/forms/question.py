@@ -1,17 +1,27 @@
 """The rules for a submitted question, for the editor and the API alike."""
 
 import re
+from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
+from uuid import uuid4
 
 from django import forms
 from django.core import signing
 
-from curation.content import CATEGORIES, MAX_CHOICES, MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, Content
+from curation.content import (
+    CATEGORIES,
+    MAX_CHOICES,
+    MAX_LABEL_LENGTH,
+    MAX_LANGUAGE_LENGTH,
+    MAX_TAGS,
+    MAX_TEXT_LENGTH,
+    Content,
+)
 from curation.models import Revision
 from stumper.errors import InputError
 from stumper.image_store import load_image, store_image
-from stumper.images import Image, check_upload_size, clean_image
+from stumper.images import check_upload_size, clean_image
 
 IMAGE_FIELDS = ("image", "rationale_image")
 LETTERED = re.compile(r"\(?([A-Za-z])[.)]\s+")
@@ -50,6 +60,30 @@ class Lines(TextArea):
         return "\n".join(str(item).strip().replace("\n", "\n    ") for item in items)
 
 
+class Tags(TextArea):
+    """One `name: value` to a line, or an object."""
+
+    takes_object = True
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return "\n".join(" ".join(f"{name}: {text}".split()) for name, text in value.items())
+        return value
+
+    def clean(self, value: Any) -> dict[str, str]:
+        lines = super().clean(self.prepare_value(value)).splitlines()
+        pairs = [[part.strip() for part in line.split(":", 1)] for line in lines if line.strip()]
+        if any(len(pair) < 2 or not all(pair) for pair in pairs):
+            raise forms.ValidationError("Write each tag as a name, a colon and a value.")
+        tags = {name.lower(): text for name, text in pairs}
+        if len(tags) < len(pairs):
+            raise forms.ValidationError("Two of the tags have the same name.")
+        if len(tags) > MAX_TAGS or any(len(line) > MAX_LABEL_LENGTH for line in lines):
+            limits = f"{MAX_TAGS} tags, of up to {MAX_LABEL_LENGTH} characters each"
+            raise forms.ValidationError(f"Give at most {limits}.")
+        return tags
+
+
 class QuestionForm(forms.Form):
     text = TextArea(
         rows=8, label="Question", help_text="Markdown and LaTeX work: $x^2$, \\(x\\), $$…$$."
@@ -57,7 +91,12 @@ class QuestionForm(forms.Form):
     image = forms.FileField(
         required=False,
         widget=forms.FileInput({"accept": "image/*"}),
-        help_text="Only if the question needs it. Up to 20 MB.",
+        help_text="Only if it is needed. Choose, drop or paste one of up to 20 MB.",
+    )
+    image_description = TextArea(
+        rows=2,
+        required=False,
+        help_text="All that the image shows, without the answer. For those who cannot see it.",
     )
     choices = Lines(
         rows=5,
@@ -83,6 +122,15 @@ class QuestionForm(forms.Form):
     rationale_image = forms.FileField(required=False, widget=forms.FileInput({"accept": "image/*"}))
     subject = forms.CharField(max_length=MAX_LABEL_LENGTH, help_text="Such as Number theory.")
     category = forms.ChoiceField()
+    language = forms.RegexField(
+        r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z",
+        max_length=MAX_LANGUAGE_LENGTH,
+        required=False,
+        strip=True,
+        help_text="A code such as en, ko or pt-BR.",
+        error_messages={"invalid": "Give the language’s code, such as en, ko or pt-BR."},
+    )
+    tags = Tags(rows=2, required=False, help_text="One to a line, such as “year: 2024”.")
 
     def __init__(self, *args: Any, revision: Revision | None = None, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -108,22 +156,38 @@ class QuestionForm(forms.Form):
     def kept(self) -> dict[str, str]:
         return {field: KEPT_IMAGE.sign(name) for field, name in self.images.items() if name}
 
-    def clean_image(self) -> Image | None:
-        return self._clean_upload("image")
+    @property
+    def typed(self) -> dict[str, str]:
+        """What it takes to show the editor again as it is now, errors and all."""
+        names = {*self.fields, "based_on"} - {*IMAGE_FIELDS}
+        values = {name: self.data.get(name, "").replace("\0", "") for name in names}
+        for name in IMAGE_FIELDS:
+            values[f"kept_{name}"] = self.kept.get(name, "")
+            values[f"remove_{name}"] = "" if name in self.kept else "on"
+        return values
 
-    def clean_rationale_image(self) -> Image | None:
-        return self._clean_upload("rationale_image")
+    @property
+    def readable(self) -> dict[str, Any]:
+        """The values as far as they make sense, for a preview."""
+        self.is_valid()
+        values: dict[str, Any] = dict.fromkeys(self.fields, "") | {"tolerance": None}
+        with suppress(forms.ValidationError):
+            values["choices"] = self.fields["choices"].clean(self.data.get("choices"))
+        return values | self.cleaned_data | self.images
 
-    def _clean_upload(self, name: str) -> Image | None:
-        if not (upload := self.cleaned_data[name]):
-            return load_image(self.images[name])
-        try:
-            check_upload_size(upload.size)
-            image = clean_image(upload.read())
-        except InputError as error:
-            raise forms.ValidationError(str(error)) from None
-        self.images[name] = store_image(image)
-        return image
+    def clean_image(self) -> None:
+        self._keep_upload("image")
+
+    def clean_rationale_image(self) -> None:
+        self._keep_upload("rationale_image")
+
+    def _keep_upload(self, name: str) -> None:
+        if upload := self.cleaned_data[name]:
+            try:
+                check_upload_size(upload.size)
+                self.images[name] = store_image(clean_image(upload.read()))
+            except InputError as error:
+                raise forms.ValidationError(str(error)) from None
 
     def clean_subject(self) -> str:
         return " ".join(self.cleaned_data["subject"].split())
@@ -157,7 +221,8 @@ class QuestionForm(forms.Form):
 
     @property
     def content(self) -> Content:
-        return Content(**{name: self.cleaned_data[name] for name in QuestionForm.base_fields})
+        values = {name: self.cleaned_data[name] for name in QuestionForm.base_fields}
+        return Content(**values | {field: load_image(name) for field, name in self.images.items()})
 
 
 class RevisionForm(QuestionForm):
@@ -168,6 +233,19 @@ class RevisionForm(QuestionForm):
     )
     remove_image = forms.BooleanField(required=False)
     remove_rationale_image = forms.BooleanField(required=False)
+
+
+class TabForm(forms.Form):
+    """Which autosave an editor writes to, which tab it is, and the version that it opened."""
+
+    autosave = forms.UUIDField()
+    tab = forms.UUIDField()
+    seen = forms.CharField()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        self.is_valid()
+        return {"autosave": uuid4(), "tab": uuid4(), "seen": "", **self.cleaned_data}
 
 
 def without_letters(choices: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 from curation.models import importing
 from curation.models.assignments import Assignment
+from curation.models.autosaves import Autosave
 from curation.models.call import CallPolicy
 from curation.models.questions import Coauthor, Question, Revision, State
 from curation.models.releases import Release, ReleaseItem
@@ -7,6 +8,7 @@ from curation.models.screening import ChoiceRule, ModelPolicy, Screening
 
 __all__ = [
     "Assignment",
+    "Autosave",
     "CallPolicy",
     "ChoiceRule",
     "Coauthor",

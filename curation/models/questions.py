@@ -22,6 +22,15 @@ class State(models.TextChoices):
     RETIRED = "retired", "Retired"
 
 
+AUTHORS_MOVE = {
+    State.CHANGES_REQUESTED: "Read the feedback and revise",
+    State.STUMPED: "Submit it for review",
+    State.INCONCLUSIVE: "Screen it again",
+    State.DRAFT: "Finish it and screen it",
+    State.TOO_EASY: "Make it harder",
+}
+
+
 class Question(models.Model):
     benchmark = models.ForeignKey(
         Benchmark, models.PROTECT, related_name="questions", db_index=False
@@ -41,6 +50,10 @@ class Question(models.Model):
     @property
     def author_name(self) -> str:
         return self.author.name if self.author else self.imported_author
+
+    @property
+    def authors_move(self) -> str:
+        return AUTHORS_MOVE.get(State(self.state), "")
 
     @property
     def author_ids(self) -> set[int]:

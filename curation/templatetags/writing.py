@@ -1,17 +1,32 @@
+"""Parts of a question's page that come from its writing."""
+
+from typing import Any
+
 from django import template
 
+from curation.access import may_set_coauthors, questions_for
+from curation.changes import changes_between
 from curation.models import Question, Revision
 
 register = template.Library()
 
 
-@register.simple_tag(takes_context=True)
-def changes_since(
-    context: template.RequestContext, earlier: Revision | None, later: Revision
-) -> str:
-    return ""
+@register.inclusion_tag("curation/_changes.html")
+def changes_since(earlier: Revision | None, later: Revision) -> dict[str, Any]:
+    return {"earlier": earlier, "changes": earlier and changes_between(earlier, later)}
 
 
-@register.simple_tag(takes_context=True)
-def authors_of(context: template.RequestContext, question: Question) -> str:
-    return ""
+@register.inclusion_tag("curation/_authors.html", takes_context=True)
+def authors_of(context: template.RequestContext, question: Question) -> dict[str, Any]:
+    request = context["request"]
+    visible = questions_for(request.user, request.benchmark).filter(pk=question.pk)
+    if question.author_id is None or not visible.exists():
+        return {}
+    coauthors = list(question.coauthors.select_related("user").order_by("pk"))
+    return {
+        "request": request,
+        "question": question,
+        "coauthors": coauthors,
+        "rest": 100 - sum(coauthor.share for coauthor in coauthors),
+        "may_change": may_set_coauthors(request.user, question),
+    }

@@ -1,13 +1,21 @@
 from django.urls import path
 
-from curation.views import reading, writing
+from curation.views import call, editor, reading, writing
 
 urlpatterns = [
+    path("settings/call/", call.call_settings, name="call-settings"),
+    path("settings/call/extend/", call.extend, name="call-extend"),
+    path("guidelines/accept/", call.accept_terms, name="terms-accept"),
     path("questions/", reading.questions, name="questions"),
-    path("questions/new/", writing.new_question, name="question-new"),
-    path("questions/preview/", writing.preview, name="question-preview"),
+    path("questions/new/", editor.editor, name="question-new"),
+    path("questions/new/autosave/", editor.autosave, name="question-new-autosave"),
+    path("questions/images/<str:signed>/", editor.kept_image, name="kept-image"),
+    path("questions/unfinished/<uuid:pk>/discard/", editor.discard, name="autosave-discard"),
     path("questions/export/", reading.export_questions, name="questions-export"),
-    path("questions/<int:pk>/edit/", writing.edit_question, name="question-edit"),
+    path("questions/<int:pk>/edit/", editor.editor, name="question-edit"),
+    path("questions/<int:pk>/edit/autosave/", editor.autosave, name="question-edit-autosave"),
+    path("questions/<int:pk>/coauthors/", call.add_coauthor, name="coauthor-add"),
+    path("questions/<int:pk>/coauthors/<int:user_id>/", call.drop_coauthor, name="coauthor-remove"),
     *(
         path(f"questions/<int:pk>/{step}/", writing.advance, {"step": step}, f"question-{step}")
         for step in ("screen", "submit", "withdraw")

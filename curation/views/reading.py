@@ -19,10 +19,14 @@ def questions(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         listed = listed.filter(state=state)
     if term := search_term(request):
         listed = listed.filter(
-            Q(current__text__icontains=term) | Q(current__subject__icontains=term) | Q(uid=term)
+            Q(current__text__icontains=term)
+            | Q(current__subject__icontains=term)
+            | Q(uid=term)
+            | Q(current__tags__icontains=term)
         )
     context = {
         "page": paginate(request, listed.order_by("-changed_at", "-pk")),
+        "unfinished": access.autosaves_for(request.user, benchmark),
         "states": [(each, counts[each]) for each in State if each in counts],
     }
     return render(request, "curation/questions.html", context)
@@ -30,14 +34,21 @@ def questions(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 @benchmark_view()
 def revision(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    found = get_object_or_404(access.revisions_for(request.user, benchmark), pk=pk)
-    return render(request, "curation/revision.html", {"revision": found})
+    visible = access.revisions_for(request.user, benchmark)
+    found = get_object_or_404(visible, pk=pk)
+    before = visible.filter(question=found.question_id, number__lt=found.number)
+    context = {"revision": found, "earlier": before.order_by("number").last()}
+    return render(request, "curation/revision.html", context)
 
 
 @benchmark_view()
 def image(request: SignedInRequest, benchmark: Benchmark, pk: int, field: str) -> HttpResponseBase:
     found = get_object_or_404(access.revisions_for(request.user, benchmark), pk=pk)
-    if not (name := getattr(found, field)):
+    return image_response(getattr(found, field))
+
+
+def image_response(name: str) -> FileResponse:
+    if not name:
         raise Http404
     return FileResponse(default_storage.open(name), content_type=media_type_of(name))
 

@@ -1,0 +1,82 @@
+"""The deadline, the terms, and who wrote a question."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from curation.access import get_question_for, may_set_coauthors
+from curation.actions import call as actions
+from curation.actions.coauthors import remove_coauthor, set_coauthor
+from curation.forms.call import CallForm, CoauthorForm, ExtensionForm
+from curation.models import CallPolicy
+from stumper.accounts.access import SignedInRequest, benchmark_view
+from stumper.accounts.models import Benchmark, Role
+from stumper.web import announcing, bind, errors_on, paginate
+
+
+@benchmark_view(Role.ORGANISER)
+def call_settings(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    policy = CallPolicy.of(benchmark)
+    form = bind(CallForm, request, initial={"deadline": policy.deadline, "terms": policy.terms})
+    if form.is_valid():
+        actions.set_call(actor=request.user, benchmark=benchmark, **form.cleaned_data)
+        messages.success(request, "Settings saved.")
+        return redirect("call-settings", benchmark.slug)
+    context = {
+        "form": form,
+        "policy": policy,
+        "extensions": benchmark.extensions.select_related("user").order_by("until"),
+        "page": paginate(request, benchmark.acceptances.select_related("user").order_by("-pk"), 10),
+    }
+    return render(request, "curation/call_settings.html", context)
+
+
+@benchmark_view(Role.ORGANISER)
+def extend(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    form = bind(ExtensionForm, request)
+    if form.is_valid():
+        with errors_on(form):
+            actions.extend_deadline(actor=request.user, benchmark=benchmark, **form.cleaned_data)
+            return redirect("call-settings", benchmark.slug)
+    context = {"form": form, "title": "Extend someone’s deadline", "button": "Extend"}
+    return render(request, "form_page.html", context)
+
+
+@require_POST
+@benchmark_view()
+def accept_terms(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    with announcing(request, "Thank you. Your acceptance is recorded."):
+        shown = request.POST.get("terms", "")
+        actions.accept_terms(actor=request.user, benchmark=benchmark, shown=shown)
+    return redirect("guidelines", benchmark.slug)
+
+
+@benchmark_view()
+def add_coauthor(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
+    question = get_question_for(request.user, benchmark, pk)
+    if not may_set_coauthors(request.user, question):
+        raise Http404
+    form = bind(CoauthorForm, request)
+    if form.is_valid():
+        with errors_on(form):
+            set_coauthor(actor=request.user, question=question, **form.cleaned_data)
+            return redirect("question", benchmark.slug, pk)
+    context = {
+        "form": form,
+        "title": f"A co-author for question {pk}",
+        "lead": "Name someone again to change their share. Once the question is submitted, "
+        "only an organiser can change these.",
+        "button": "Save co-author",
+    }
+    return render(request, "form_page.html", context)
+
+
+@require_POST
+@benchmark_view()
+def drop_coauthor(
+    request: SignedInRequest, benchmark: Benchmark, pk: int, user_id: int
+) -> HttpResponse:
+    question = get_question_for(request.user, benchmark, pk)
+    remove_coauthor(actor=request.user, question=question, user_id=user_id)
+    return redirect("question", benchmark.slug, pk)
