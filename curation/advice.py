@@ -18,7 +18,8 @@ POINTS_AT_A_PICTURE = re.compile(
     re.IGNORECASE,
 )
 TYPESET = re.compile(r'<span class="math[^>]*>[^<]*</span>|<code.*?</code>', re.DOTALL)
-STRAY_TEX = re.compile(r"\\[a-zA-Z]{2,}|\$\$|\\[][()]")
+STRAY_TEX = re.compile(r"\\[a-zA-Z]{2,}|\$\$")
+DELIMITER = re.compile(r"(?<!\\)\\[][()]")
 
 
 def advice_on(question: Mapping[str, Any]) -> list[str]:
@@ -31,9 +32,18 @@ def advice_on(question: Mapping[str, Any]) -> list[str]:
         advice.append("Describe the image, for people and models that cannot see it.")
     parts = {"question": text, "choices": "\n\n".join(choices), "rationale": question["rationale"]}
     for name, part in parts.items():
-        if stray := STRAY_TEX.search(TYPESET.sub("", render_markdown(part))):
-            advice.append(f"In the {name}, {stray[0]} is outside a formula. Is a $ or \\) missing?")
+        if stray := _stray_tex(part):
+            advice.append(f"In the {name}, {stray} is outside a formula. Is a $ or \\) missing?")
     return advice
+
+
+def _stray_tex(text: str) -> str:
+    marks = DELIMITER.findall(text)
+    for opening, closing in ((r"\(", r"\)"), (r"\[", r"\]")):
+        if marks.count(opening) != marks.count(closing):
+            return max(opening, closing, key=marks.count)
+    found = STRAY_TEX.search(TYPESET.sub("", render_markdown(text)))
+    return found[0] if found else ""
 
 
 def _on_choices(choices: Sequence[str]) -> Iterator[str]:

@@ -113,7 +113,9 @@ def autosave(request: SignedInRequest, benchmark: Benchmark, pk: int | None = No
         for name in IMAGE_FIELDS
     }
     html = render_to_string("curation/_preview.html", preview, request)
-    return JsonResponse({"autosave": kept.pk, "images": images, "preview": html})
+    return JsonResponse(
+        {"autosave": kept.pk, "seen": kept.version, "images": images, "preview": html}
+    )
 
 
 def _preview(

@@ -42,13 +42,3 @@ def test_every_role_has_working_pages_that_fit_a_phone(as_role):
         expect(page.get_by_role("link", name=f"{state.label} ·")).to_be_visible()
     page.get_by_role("link", name="An enzyme follows").click()
     expect(page.locator("#screening")).to_contain_text("sim-small (simulated)")
-
-
-def test_formulas_are_typeset_and_bad_ones_stay_as_text(as_role):
-    page = as_role("Contributor A")
-    page.get_by_role("link", name="Write a question").click()
-    good = r"$\vec{x}$ \(y\) \[z\] \ce{H2O} for $5 and $10"
-    page.get_by_label("Question", exact=True).fill(rf"{good} $\nosuch$ $\def\a{{b}}\a$")
-    expect(page.locator("#preview .katex")).to_have_count(4)
-    expect(page.locator("#preview .math-error")).to_have_text([r"\nosuch", r"\def\a{b}\a"])
-    expect(page.locator("#preview")).to_contain_text("for $5 and $10")

@@ -37,6 +37,9 @@ def test_choices_are_read_as_their_author_meant(choices, answer, stored, key):
         ({"choices": "red\ngreen", "alternatives": "B"}, "alternatives", "one right answer"),
         ({"tolerance": "nan"}, "tolerance", "number"),
         ({"rationale": " "}, "rationale", "required"),
+        ({"tags": "2024"}, "tags", "a colon"),
+        ({"tags": "a: 1\nA: 2"}, "tags", "same name"),
+        ({"language": "English"}, "language", "code"),
     ],
 )
 def test_a_bad_question_is_refused_at_the_field_at_fault(typed, field, cause):
@@ -59,3 +62,12 @@ def test_an_image_outlives_a_form_error_but_cannot_be_had_by_its_name():
         again = QuestionForm(TYPED | {"kept_image": kept})
         assert again.is_valid()
         assert again.content.image == expected
+
+
+@pytest.mark.parametrize(
+    "tags", ["Exam: AIME: II\r\n\r\nyear:2024", {"exam": "AIME: II", "year": 2024}]
+)
+def test_tags_are_named(tags):
+    form = QuestionForm(TYPED | {"tags": tags, "language": "pt-BR"})
+    assert form.is_valid(), form.errors
+    assert form.content.tags == {"exam": "AIME: II", "year": "2024"}

@@ -1,9 +1,7 @@
 """A site on which questions have gone the whole way, with something in every table."""
 
-from io import BytesIO
 from types import SimpleNamespace
-
-from PIL import Image
+from uuid import uuid4
 
 from curation.actions.releases import seal_release
 from curation.actions.screening import choose_models, screen_question
@@ -19,6 +17,7 @@ from stumper.accounts.models import Role
 from stumper.images import clean_image
 from stumper.inference.actions.endpoints import try_model
 from tests.factories import make_benchmark, make_member, make_model, make_question, make_user, work
+from tests.pictures import png
 
 SECRET = "quokka"
 HOSTILE = f"{SECRET} <script>alert(1)</script>"
@@ -30,12 +29,6 @@ ROLES = {
     "organiser": Role.ORGANISER,
     "researcher": Role.RESEARCHER,
 }
-
-
-def png():
-    file = BytesIO()
-    Image.new("RGB", (8, 8), "teal").save(file, "PNG")
-    return file.getvalue()
 
 
 def build_site(provider, size=1, name="Exam", awarded=True):
@@ -76,6 +69,7 @@ def build_site(provider, size=1, name="Exam", awarded=True):
 
     rows = {
         "person": author,
+        "draft": make_question(benchmark, author, text=question.current.text),
         "question": question,
         "revision": question.current,
         "assignment": people["reviewer"].assignments.last(),
@@ -87,4 +81,5 @@ def build_site(provider, size=1, name="Exam", awarded=True):
         "trial": trial,
     }
     ids = {"slug": benchmark.slug, "token": token, "setup_token": setup_token(), "round": 1}
+    ids |= {"autosave": uuid4(), "image_name": image.name}
     return SimpleNamespace(people=people, ids=ids | {k: row and row.pk for k, row in rows.items()})

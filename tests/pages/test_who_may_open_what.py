@@ -20,6 +20,11 @@ ORGANISER, ADMINISTRATOR = {"organiser"}, {"administrator"}
 # Route: who may open it, and the rows whose ids it takes.
 PAGES = {
     "benchmark": (MEMBERS, "slug"),
+    "guidelines": (MEMBERS, "slug"),
+    "call-settings": (ORGANISER, "slug"),
+    "call-extend": (ORGANISER, "slug"),
+    "coauthor-add": (OWNERS, "slug draft"),
+    "kept-image": (set(), "slug image_name"),
     "benchmark-settings": (ORGANISER, "slug"),
     "benchmark-models": (ORGANISER, "slug"),
     "review-policy": (ORGANISER, "slug"),
@@ -63,7 +68,11 @@ BUTTONS = {
     "invitation-revoke": (ORGANISER, "slug invitation"),
     "api-token-revoke": (SIGNED_IN, "person"),
     "model-try": (ADMINISTRATOR, "model"),
-    "question-preview": (WRITERS, "slug"),
+    "question-new-autosave": (WRITERS, "slug"),
+    "question-edit-autosave": ({"author"}, "slug question"),
+    "autosave-discard": (WRITERS, "slug autosave"),
+    "terms-accept": (MEMBERS, "slug"),
+    "coauthor-remove": (OWNERS, "slug draft person"),
     "question-screen": ({"author"}, "slug question"),
     "question-submit": ({"author"}, "slug question"),
     "question-withdraw": ({"author"}, "slug question"),
@@ -78,7 +87,7 @@ BUTTONS = {
 def test_every_route_is_listed():
     modules = (curation.urls, reviewers.urls, stumper.accounts.urls, stumper.inference.urls)
     routes = {p.name for m in modules for p in m.urlpatterns if isinstance(p, URLPattern)}
-    assert routes | {"benchmark"} == PAGES.keys() | BUTTONS.keys()
+    assert routes | {"benchmark", "guidelines"} == PAGES.keys() | BUTTONS.keys()
 
 
 def is_let_in(response):

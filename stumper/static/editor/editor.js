@@ -52,6 +52,7 @@ async function send() {
       form.elements.autosave.value = saved.autosave;
       remark = " Another tab changed this text too, so both versions are under Unfinished text.";
     }
+    form.elements.seen.value = saved.seen;
     savedEdits = upTo;
     remember();
     if (edits === savedEdits) sessionStorage.removeItem(storageKey());
@@ -113,9 +114,12 @@ form.addEventListener("input", changed);
 addEventListener("pageshow", () => (isLeaving = false));
 addEventListener("beforeunload", (event) => edits !== savedEdits && event.preventDefault());
 
+// Made here, since a duplicated tab may be given the very same page.
+form.elements.tab.value = [...crypto.getRandomValues(new Uint8Array(32))].map((n) => (n % 16).toString(16)).join("");
 const unsent = JSON.parse(sessionStorage.getItem(storageKey()));
 unsent?.forEach((value, index) => (typed[index].value = value));
 editChoices(form, changed);
 takeImages(form, changed);
 adviseOnFormulas();
-if (unsent) changed();
+// A quick typist may have begun before this script arrived.
+if (unsent || typed.some((field) => field.value !== (field.defaultValue ?? field.value).replaceAll("\r", ""))) changed();
