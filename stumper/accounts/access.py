@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from stumper.accounts.models import Benchmark, Invitation, Membership, Role, User, hash_token
@@ -30,6 +31,27 @@ def require_role(actor: User, benchmark: Benchmark, *roles: Role) -> None:
         raise PermissionDenied
 
 
+def members_of(benchmark: Benchmark) -> QuerySet[User]:
+    return User.objects.filter(pk__in=benchmark.memberships.values("user"))
+
+
+def people_of(benchmark: Benchmark) -> QuerySet[User]:
+    """Its members, and those who are suspended from it."""
+    return members_of(benchmark) | User.objects.filter(pk__in=benchmark.suspensions.values("user"))
+
+
+def organiser_ids(benchmark: Benchmark) -> list[int]:
+    return list(benchmark.memberships.filter(role=Role.ORGANISER).values_list("user", flat=True))
+
+
+def is_vouched_for(user: User, benchmark: Benchmark) -> bool:
+    """By an organiser's invitation, or by a verified address."""
+    return (
+        benchmark.memberships.filter(user=user, is_invited=True).exists()
+        or EmailAddress.objects.filter(user=user, verified=True).exists()
+    )
+
+
 def require_administrator(actor: User) -> None:
     if not actor.is_administrator:
         raise PermissionDenied
@@ -42,6 +64,7 @@ def benchmarks_for(user: User) -> QuerySet[Benchmark]:
 
 def benchmarks_to_join(user: User) -> QuerySet[Benchmark]:
     others = Benchmark.objects.exclude(pk__in=benchmarks_for(user)).order_by("name")
+    others = others.exclude(suspensions__user=user)
     return others if user.is_administrator else others.filter(is_open=True)
 
 
@@ -61,6 +84,10 @@ def benchmark_view(*roles: Role) -> Callable[[View], View]:
         def checked(request: SignedInRequest, slug: str, **arguments: Any) -> HttpResponseBase:
             benchmark = get_object_or_404(Benchmark, slug=slug)
             held = roles_of(request.user, benchmark)
+            if not held and (found := benchmark.suspensions.filter(user=request.user).first()):
+                if request.path.startswith("/api/"):
+                    raise PermissionDenied(found.message)
+                return render(request, "accounts/suspended.html", {"suspension": found}, status=403)
             if held.isdisjoint(roles or Role.values):
                 raise Http404("No Benchmark matches the given query.")
             request.benchmark, request.roles = benchmark, held

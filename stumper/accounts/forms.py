@@ -56,6 +56,12 @@ class RolesForm(forms.Form):
     )
 
 
+class SuspensionForm(forms.Form):
+    reason = forms.CharField(
+        max_length=1000, widget=forms.Textarea({"rows": 3}), help_text="The person will read this."
+    )
+
+
 class InvitationForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices)
     uses = forms.IntegerField(

@@ -66,11 +66,29 @@ class Membership(models.Model):
     benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="memberships")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
+    is_invited = models.BooleanField(default=True)  # False for one who walked into an open call.
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["benchmark", "user", "role"], name="role_held_once")
         ]
+
+
+class Suspension(models.Model):
+    """It holds the person's memberships until it is lifted, so no rule on roles can miss it."""
+
+    benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="suspensions")
+    user = models.ForeignKey(User, models.PROTECT, related_name="suspensions")
+    reason = models.TextField()
+    memberships = models.JSONField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["benchmark", "user"], name="suspended_once")]
+
+    @property
+    def message(self) -> str:
+        return f"An organiser has suspended you from {self.benchmark}: {self.reason}"
 
 
 class Invitation(models.Model):

@@ -15,6 +15,8 @@ urlpatterns = [
     path("b/<slug:slug>/settings/", views.benchmark_settings, name="benchmark-settings"),
     path("b/<slug:slug>/people/", views.people, name="people"),
     path("b/<slug:slug>/people/<int:pk>/", views.person, name="person"),
+    path("b/<slug:slug>/people/<int:pk>/suspend/", views.suspend, name="person-suspend"),
+    path("b/<slug:slug>/people/<int:pk>/reinstate/", views.reinstate, name="person-reinstate"),
     path(
         "b/<slug:slug>/invitations/<int:pk>/revoke/",
         views.revoke_invitation,

@@ -1,7 +1,8 @@
+from allauth.account.models import EmailAddress
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Prefetch, Q
+from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -33,8 +34,11 @@ def home(request: HttpRequest) -> HttpResponse:
     if not isinstance(user := request.user, User):
         return render(request, "accounts/welcome.html", {"is_set_up": site.is_set_up()})
     mine, to_join = list(access.benchmarks_for(user)), list(access.benchmarks_to_join(user))
-    if len(mine) == 1 and "all" not in request.GET:
+    suspensions = user.suspensions.select_related("benchmark")
+    if len(mine) == 1 and "all" not in request.GET and not suspensions:
         return redirect("benchmark", mine[0].slug)
+    for suspension in suspensions:
+        messages.error(request, suspension.message)
     return render(request, "accounts/benchmarks.html", {"mine": mine, "to_join": to_join})
 
 
@@ -51,7 +55,8 @@ def new_benchmark(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def join(request: SignedInRequest, slug: str) -> HttpResponse:
     benchmark = get_object_or_404(access.benchmarks_to_join(request.user), slug=slug)
-    members.join_benchmark(actor=request.user, benchmark=benchmark)
+    with announcing(request):
+        members.join_benchmark(actor=request.user, benchmark=benchmark)
     return redirect("benchmark", slug)
 
 
@@ -73,13 +78,17 @@ def people(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
             actor=request.user, benchmark=benchmark, **form.cleaned_data
         )
         link = request.build_absolute_uri(reverse("invitation", args=[token]))
-    users = User.objects.filter(pk__in=benchmark.memberships.values("user")).order_by("name", "pk")
+    verified = EmailAddress.objects.filter(user=OuterRef("pk"), verified=True)
+    invited = benchmark.memberships.filter(user=OuterRef("pk"), is_invited=True)
+    users = access.members_of(benchmark).order_by("name", "pk")
+    users = users.annotate(is_vouched_for=Exists(verified) | Exists(invited))
     if search := search_term(request):
         users = users.filter(Q(name__icontains=search) | Q(email__icontains=search))
     held = Prefetch("memberships", benchmark.memberships.order_by("role"), to_attr="held")
     context = {
         "form": form,
         "link": link,
+        "suspensions": benchmark.suspensions.select_related("user").order_by("-pk"),
         "page": paginate(request, users.prefetch_related(held)),
         "invitations": access.live_invitations().filter(benchmark=benchmark).order_by("-pk"),
     }
@@ -88,9 +97,7 @@ def people(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 @benchmark_view(Role.ORGANISER)
 def person(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    user = get_object_or_404(
-        User.objects.filter(pk__in=benchmark.memberships.values("user")), pk=pk
-    )
+    user = get_object_or_404(access.members_of(benchmark), pk=pk)
     form = bind(forms.RolesForm, request, initial={"roles": [*access.roles_of(user, benchmark)]})
     if form.is_valid():
         with errors_on(form):
@@ -101,6 +108,31 @@ def person(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRespo
             return redirect("home") if user == request.user else redirect("people", benchmark.slug)
     context = {"form": form, "title": f"Roles of {user.name}", "button": "Save roles"}
     return render(request, "form_page.html", context)
+
+
+@benchmark_view(Role.ORGANISER)
+def suspend(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
+    user = get_object_or_404(access.members_of(benchmark), pk=pk)
+    form = bind(forms.SuspensionForm, request)
+    if form.is_valid():
+        with errors_on(form):
+            members.suspend_member(
+                actor=request.user, benchmark=benchmark, user=user, **form.cleaned_data
+            )
+            messages.success(request, f"{user.name} is suspended.")
+            return redirect("people", benchmark.slug)
+    lead = "They can see and do nothing in this benchmark until you reinstate them. Their work stays."
+    context = {"form": form, "title": f"Suspend {user.name}", "lead": lead, "button": "Suspend"}
+    return render(request, "form_page.html", context)
+
+
+@require_POST
+@benchmark_view(Role.ORGANISER)
+def reinstate(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
+    user = get_object_or_404(access.people_of(benchmark), pk=pk)
+    with announcing(request, f"{user.name} has their roles again."):
+        members.reinstate_member(actor=request.user, benchmark=benchmark, user=user)
+    return redirect("people", benchmark.slug)
 
 
 @require_POST

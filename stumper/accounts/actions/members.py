@@ -18,12 +18,18 @@ def _require_known(roles: Collection[str]) -> None:
         raise InputError(f"There is no role named {unknown[0]!r}.")
 
 
+def _refuse_if_suspended(user: User, benchmark: Benchmark) -> None:
+    if benchmark.suspensions.filter(user=user).exists():
+        raise InputError(f"{user} is suspended from {benchmark}, until an organiser lifts that.")
+
+
 @transaction.atomic
 def set_roles(*, actor: User, benchmark: Benchmark, user: User, roles: Collection[str]) -> None:
     """Give a person exactly these roles. With none, they leave the benchmark."""
     lock_benchmark(benchmark)
     require_role(actor, benchmark, Role.ORGANISER)
     _require_known(roles)
+    _refuse_if_suspended(user, benchmark)
     benchmark.memberships.filter(user=user).exclude(role__in=roles).delete()
     for role in roles:
         Membership.objects.get_or_create(benchmark=benchmark, user=user, role=role)
@@ -41,8 +47,42 @@ def join_benchmark(*, actor: User, benchmark: Benchmark) -> None:
     if not (actor.is_administrator or benchmark.is_open):
         raise PermissionDenied
     role = Role.ORGANISER if actor.is_administrator else Role.CONTRIBUTOR
-    if Membership.objects.get_or_create(benchmark=benchmark, user=actor, role=role)[1]:
+    if role in roles_of(actor, benchmark):
+        return
+    lock_benchmark(benchmark)
+    _refuse_if_suspended(actor, benchmark)
+    invited = {"is_invited": actor.is_administrator}
+    if benchmark.memberships.get_or_create(user=actor, role=role, defaults=invited)[1]:
         record(actor, "benchmark.joined", benchmark, role=role)
+
+
+@transaction.atomic
+def suspend_member(*, actor: User, benchmark: Benchmark, user: User, reason: str) -> None:
+    """Take every role away for now. The person is shown the reason, and their work stays."""
+    lock_benchmark(benchmark)
+    require_role(actor, benchmark, Role.ORGANISER)
+    _refuse_if_suspended(user, benchmark)
+    if user.is_administrator:
+        raise InputError("The site's administrator cannot be suspended.")
+    if Role.ORGANISER in roles_of(user, benchmark):
+        raise InputError("An organiser cannot be suspended. Take that role away first.")
+    held = benchmark.memberships.filter(user=user)
+    kept = list(held.values("role", "is_invited"))
+    benchmark.suspensions.create(user=user, reason=reason, memberships=kept)
+    held.delete()
+    record(actor, "member.suspended", benchmark, user=user.pk, reason=reason)
+
+
+@transaction.atomic
+def reinstate_member(*, actor: User, benchmark: Benchmark, user: User) -> None:
+    lock_benchmark(benchmark)
+    require_role(actor, benchmark, Role.ORGANISER)
+    if not (suspension := benchmark.suspensions.filter(user=user).first()):
+        raise InputError(f"{user} is not suspended.")
+    for membership in suspension.memberships:
+        benchmark.memberships.create(user=user, **membership)
+    suspension.delete()
+    record(actor, "member.reinstated", benchmark, user=user.pk)
 
 
 @transaction.atomic
@@ -75,7 +115,9 @@ def revoke_invitation(*, actor: User, invitation: Invitation) -> None:
 def accept_invitation(*, actor: User, invitation: Invitation) -> None:
     lock_benchmark(invitation.benchmark)
     live = live_invitations().select_for_update().filter(pk=invitation.pk).first()
-    if invitation.role in roles_of(actor, invitation.benchmark):
+    _refuse_if_suspended(actor, invitation.benchmark)
+    held = invitation.benchmark.memberships
+    if held.filter(user=actor, role=invitation.role, is_invited=True).exists():
         return
     if live is None:
         raise InputError("This invitation has been used up or has expired.")
@@ -84,5 +126,5 @@ def accept_invitation(*, actor: User, invitation: Invitation) -> None:
         raise InputError("You have used this invitation before. Ask an organiser for another.")
     live.uses_left -= 1
     live.save(update_fields=["uses_left"])
-    Membership.objects.create(benchmark=live.benchmark, user=actor, role=live.role)
+    held.update_or_create(user=actor, role=live.role, defaults={"is_invited": True})
     record(actor, "invitation.accepted", live, role=live.role)
