@@ -103,10 +103,12 @@ def decide_dispute(*, actor: User, dispute: Dispute, correct: bool, response: st
 def _settle_again(actor: User, screening: Screening, question: Question) -> None:
     """A question that has gone on to review stays there, and its reviewers see the new outcome."""
     if not screening.outcome:
-        return  # It is still under way, and will find the new verdict.
+        return None  # It is still under way, and will find the new verdict.
     progress = Progress(screening, attempts_by_screening([screening])[screening.pk])
     is_open_again = question.state in OUTCOMES and screening == latest_screening(question.current)
-    if is_open_again and (progress.outcome[0] != question.state or State.INCONCLUSIVE == question.state):
+    if is_open_again and (
+        progress.outcome[0] != question.state or question.state == State.INCONCLUSIVE
+    ):
         move(question, State.DRAFT, actor, disputed=screening.pk)
         move(question, State.SCREENING, actor, disputed=screening.pk)
         if not _take_up_again(screening, progress):

@@ -92,7 +92,9 @@ def is_awaited(screening: Screening, question: Question) -> bool:
 def advance(screening: Screening, question: Question, rates: Rates | None = None) -> None:
     """Start what is needed next, or give the outcome if nothing more can change it."""
     is_wanted = (
-        question.state != State.WITHDRAWN if screening.is_report else is_awaited(screening, question)
+        question.state != State.WITHDRAWN
+        if screening.is_report
+        else is_awaited(screening, question)
     )
     while True:
         progress = Progress(screening, attempts_by_screening([screening])[screening.pk])

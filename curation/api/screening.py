@@ -41,7 +41,11 @@ def describe_screening(question: Question) -> dict[str, Any] | None:
         "flags": screening.flags,
         "attempts": [_describe_attempt(row) for row in details["rows"]],
         "earlier_tries": [
-            {"question": t.revision.question_id, "revision": t.revision.number, "outcome": t.outcome}
+            {
+                "question": t.revision.question_id,
+                "revision": t.revision.number,
+                "outcome": t.outcome,
+            }
             for t in details["own_tries"]
         ],
         "solved_by": details["solved_by"],

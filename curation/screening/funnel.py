@@ -65,4 +65,6 @@ def funnel_of(benchmark: Benchmark) -> Funnel:
             row.accepted += state == State.ACCEPTED
             row.cost += sum(costs)
             row.calls_of_unknown_cost += sum(unknown)
-    return Funnel(total, *([group[name] for name in sorted(group)] for group in (categories, weeks)))
+    return Funnel(
+        total, *([group[name] for name in sorted(group)] for group in (categories, weeks))
+    )

@@ -9,9 +9,7 @@ from curation.models import ChoiceRule, State
 Panel = Sequence[Sequence[bool | None]]
 
 
-def screening_outcome(
-    panel: Panel, choices: int, rule: str, unasked: int = 0
-) -> tuple[State, str]:
+def screening_outcome(panel: Panel, choices: int, rule: str, unasked: int = 0) -> tuple[State, str]:
     """An outcome stands only if it would stand whatever the missing answers had been.
 
     `unasked` of the missing answers were not waited for, and so are no failure.

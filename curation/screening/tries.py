@@ -4,7 +4,6 @@ import re
 import unicodedata
 
 from django.db.models import Q, QuerySet
-from rapidfuzz import fuzz, process
 
 from curation.models import Revision, Screening
 from curation.screening.agreement import are_same
@@ -15,14 +14,20 @@ from stumper.judging import match_quickly
 
 # Words and symbols, without spacing, sentence punctuation, quotation marks or Markdown's marks.
 TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[^\w\s.,;:?*`$\"“”。？]")
-COPY_SIMILARITY = 85
+WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Chinese and Japanese have no spaces.
+COPY_SIMILARITY = 0.8  # The share of their words that two texts have in common.
+CAPTION_WORDS = 25
 RECENT_TRIES = 500
-COMPARED_CHARACTERS = 3000
+COMPARED_CHARACTERS = 5000
 
 
 def _plain(text: str) -> str:
     visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
     return " ".join(TOKEN.findall(unicodedata.normalize("NFC", visible).casefold()))
+
+
+def _words(text: str) -> set[str]:
+    return set(WORD.findall(text[:COMPARED_CHARACTERS].casefold()))
 
 
 def wording_of(revision: Revision) -> str:
@@ -38,17 +43,13 @@ def originals_of(screening: Screening) -> set[int]:
     if question.author_id:
         own = tries.filter(requested_by=question.author_id, benchmark=screening.benchmark_id)
         columns = ("revision__question", "revision__text", "revision__image")
-        recent = list(own.order_by("-pk").values_list(*columns)[:RECENT_TRIES])
-        close = process.extract(
-            revision.text,
+        words = _words(revision.text)
+        for pk, text, image in set(own.order_by("-pk").values_list(*columns)[:RECENT_TRIES]):
             # "Name this compound" with another picture is another question.
-            [text if image == revision.image or len(text) > 200 else None for _, text, image in recent],
-            scorer=fuzz.token_sort_ratio,
-            processor=lambda text: text[:COMPARED_CHARACTERS].casefold(),
-            score_cutoff=COPY_SIMILARITY,
-            limit=None,
-        )
-        found |= {recent[index][0] for _, _, index in close}
+            if image == revision.image or len(words) > CAPTION_WORDS:
+                theirs = _words(text)
+                if 2 * len(words & theirs) > COPY_SIMILARITY * (len(words) + len(theirs)):
+                    found.add(pk)
     inherited = Screening.copied_from.through.objects.filter(
         screening__revision__question__in=found | {question.pk}
     )

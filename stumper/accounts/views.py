@@ -121,7 +121,9 @@ def suspend(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResp
             )
             messages.success(request, f"{user.name} is suspended.")
             return redirect("people", benchmark.slug)
-    lead = "They can see and do nothing in this benchmark until you reinstate them. Their work stays."
+    lead = (
+        "They can see and do nothing in this benchmark until you reinstate them. Their work stays."
+    )
     context = {"form": form, "title": f"Suspend {user.name}", "lead": lead, "button": "Suspend"}
     return render(request, "form_page.html", context)
 

@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from curation.actions.questions import revise_question, withdraw_question
-from curation.actions.screening import choose_models, screen_question, settle_screenings
+from curation.actions.questions import withdraw_question
+from curation.actions.screening import screen_question, settle_screenings
 from curation.actions.submitting import submit_question
 from curation.models import ChoiceRule, Screening, State
 from curation.screening.results import screening_of
@@ -13,52 +13,10 @@ from stumper.errors import InputError
 from stumper.images import clean_image
 from stumper.inference.engine import retries
 from stumper.simulated import Wire
-from tests.factories import make_content, make_model, make_question, work
+from tests.curation.screening.steps import CHOICE, revise, screened
+from tests.factories import work
 from tests.pictures import png
 from tests.racing import race, successes
-
-ASKED = {"text": "How many?", "answer": "42", "rationale": "A secret rationale."}
-CHOICE = {"choices": ("one", "two", "three", "four", "five"), "answer": "A"}
-
-
-@pytest.fixture
-def replies(provider):
-    """What each model says, by its id: an answer, or a whole response."""
-    said = {}
-    provider.options.answer = lambda model, _: said[model]
-    provider.options.script = lambda r: w if isinstance(w := said.get(r["model"]), Wire) else None
-    return said
-
-
-@pytest.fixture
-def seat(provider, replies, benchmark, organiser):
-    def seat(*answers, judge=True, seeing=(), **policy):
-        panel = []
-        for n, answer in enumerate(answers):
-            is_short = isinstance(answer, str) and len(answer) < 10
-            replies[f"m{n}"] = f"Answer: {answer}\nConfidence: 80%" if is_short else answer
-            panel.append(make_model(provider, model_id=f"m{n}", sees_images=n in seeing))
-        judge = make_model(provider, model_id="judge") if judge else None
-        choose_models(actor=organiser, benchmark=benchmark, panel=panel, judge=judge, **policy)
-
-    return seat
-
-
-@pytest.fixture
-def write(benchmark, contributor):
-    return lambda **changes: make_question(benchmark, contributor, **ASKED | changes)
-
-
-def screened(question):
-    screen_question(actor=question.author, question=question)
-    work()
-    question.refresh_from_db()
-    return question.state
-
-
-def revise(question, **changes):
-    content, number = make_content(**ASKED | changes), question.current.number
-    revise_question(actor=question.author, question=question, content=content, based_on=number)
 
 
 def test_a_question_that_every_model_gets_wrong_can_be_submitted(seat, write, provider):
