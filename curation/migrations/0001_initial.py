@@ -100,6 +100,12 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("daily_limit", models.PositiveIntegerField(default=30)),
+                ("budget", models.FloatField(default=200)),
+                ("unpriced_call", models.FloatField(default=0.25)),
+                ("has_warned_of_budget", models.BooleanField(default=False)),
+                ("ask_first", models.ManyToManyField(related_name="+", to="inference.modelconfig")),
+                ("ask_last", models.ManyToManyField(related_name="+", to="inference.modelconfig")),
                 (
                     "benchmark",
                     models.OneToOneField(
@@ -117,7 +123,83 @@ class Migration(migrations.Migration):
                         to="inference.modelconfig",
                     ),
                 ),
+                (
+                    "key_checker",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="inference.modelconfig",
+                    ),
+                ),
                 ("panel", models.ManyToManyField(related_name="+", to="inference.modelconfig")),
+                (
+                    "searcher",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="inference.modelconfig",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PoolScreening",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pool",
+                    models.CharField(
+                        choices=[
+                            ("accepted", "Accepted questions"),
+                            ("in_review", "Questions in review"),
+                            ("both", "Accepted questions and those in review"),
+                            ("imported", "Imported drafts"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("policy", models.JSONField()),
+                ("total", models.PositiveIntegerField()),
+                ("reached", models.PositiveBigIntegerField(default=0)),
+                ("resumed_after", models.PositiveBigIntegerField(default=0)),
+                ("last", models.PositiveBigIntegerField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("paused", "Paused"),
+                            ("finished", "Finished"),
+                        ],
+                        default="running",
+                        max_length=10,
+                    ),
+                ),
+                ("notice", models.TextField(blank=True)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="pool_screenings",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -414,16 +496,11 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "choice_rule",
-                    models.CharField(
-                        choices=[
-                            ("below_chance", "The panel must do worse than chance on average"),
-                            ("all_but_one", "All models but one must be stumped"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
+                ("wording", models.CharField(db_index=True, max_length=64)),
+                ("policy", models.JSONField()),
+                ("is_report", models.BooleanField(default=False)),
+                ("stages_started", models.PositiveSmallIntegerField(default=0)),
+                ("reserved", models.FloatField(default=0)),
                 (
                     "outcome",
                     models.CharField(
@@ -448,8 +525,36 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("summary", models.TextField(blank=True)),
+                ("flags", models.JSONField(default=dict)),
                 ("requested_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="screenings",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                ("copied_from", models.ManyToManyField(related_name="+", to="curation.question")),
                 ("jobs", models.ManyToManyField(related_name="screenings", to="inference.job")),
+                (
+                    "key_job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="inference.job",
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="screenings",
+                        to="curation.poolscreening",
+                    ),
+                ),
                 (
                     "requested_by",
                     models.ForeignKey(
@@ -464,6 +569,74 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="screenings",
                         to="curation.revision",
+                    ),
+                ),
+                (
+                    "search_job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="inference.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Dispute",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("raised_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Waiting for an organiser"),
+                            ("upheld", "Upheld"),
+                            ("dismissed", "The verdict stands"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("response", models.TextField(blank=True)),
+                (
+                    "attempt",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="inference.attempt",
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "raised_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "screening",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="disputes",
+                        to="curation.screening",
                     ),
                 ),
             ],
