@@ -11,6 +11,7 @@ from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooMany
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import Http404, QueryDict
+from rest_framework.decorators import api_view
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.request import Request
@@ -33,6 +34,12 @@ class Pages(CursorPagination):
         if position is not None and not re.fullmatch("[0-9]{1,18}", str(position)):
             raise NotFound(self.invalid_cursor_message)
         return cursor
+
+
+@api_view(["GET", "POST", "PUT", "PATCH", "DELETE"])
+def no_such_route(request: Request) -> Response:
+    """Without this, a POST that lacks its final slash would be redirected into a GET."""
+    raise NotFound("There is no such route. Every path ends in a slash.")
 
 
 def page_of(request: Request, rows: QuerySet, describe: Callable[[Any], Any]) -> Response:

@@ -1,11 +1,12 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from stumper.accounts.api import benchmarks
 from stumper.accounts.models import Benchmark
 from stumper.dashboard import dashboard, guidelines
+from stumper.rest import no_such_route
 
 
 @login_not_required
@@ -30,4 +31,5 @@ urlpatterns = [
     path("api/benchmarks/", benchmarks, name="api-benchmarks"),
     path("api/benchmarks/<slug:slug>/", include("curation.api")),
     path("api/benchmarks/<slug:slug>/", include("grading.api")),
+    re_path("^api/", no_such_route),
 ]

@@ -38,3 +38,12 @@ def test_nothing_but_the_token_itself_opens_the_api(client, token, contributor):
     for header in ("", "Bearer", f"Bearer {stored}", f"Bearer {token} x", "Bearer é", token):
         response = listing(client, header)
         assert (response.status_code, response["WWW-Authenticate"]) == (401, "Bearer")
+
+
+def test_a_path_without_its_slash_is_refused_and_not_turned_into_a_get(api, contributor):
+    response = api(contributor)("POST", "questions", {})
+    assert (response.status_code, "slash" in response.json()["detail"]) == (404, True)
+
+
+def test_an_export_is_given_whatever_type_the_client_asks_for(api, contributor):
+    assert api(contributor)("GET", "questions/export/", HTTP_ACCEPT="text/csv").status_code == 200
