@@ -44,6 +44,7 @@ def _lines(benchmark: Benchmark, revisions: QuerySet[Revision]) -> Iterator[str]
     rows = revisions.values(
         *("text", "choices", "image", "answer", "alternatives", "tolerance"),
         *("rationale", "rationale_image", "subject", "category"),
+        *("image_description", "language", "tags"),
         uid=F("question__uid"),
         author_name=Coalesce("question__author__name", "question__imported_author"),
     )
@@ -63,5 +64,8 @@ def _lines(benchmark: Benchmark, revisions: QuerySet[Revision]) -> Iterator[str]
             "canary": canary,
             "alternatives": row["alternatives"],
             "tolerance": row["tolerance"],
+            "image_description": row["image_description"],
+            "language": row["language"],
+            "tags": row["tags"] or None,  # Parquet cannot hold an object with no fields.
         }
         yield json.dumps(record) + "\n"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import io
+import math
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 
 MAX_UPLOAD_BYTES = 20 * 1024 * 1024
 MAX_UPLOAD_PIXELS = 50_000_000
-# The strictest providers take 5 MB of base64, and 8,000 pixels a side.
+# Anthropic takes 5 MB of base64 and 8,000 pixels a side. OpenAI takes 30,000 patches of 32 by 32
+# pixels, counting those that an edge cuts: this many pixels fit in any shape.
+MAX_STORED_PIXELS = 30_000_000
 MAX_STORED_BYTES = 3_700_000
 MAX_STORED_SIDE = 8_000
 
@@ -58,13 +61,19 @@ def clean_image(data: bytes) -> Image:
     check_upload_size(len(data))
     picture, turned = _decode(data)
     is_photo = picture.format in ("JPEG", "MPO")
-    if not turned and picture.mode in _PLAIN_MODES and max(picture.size) <= MAX_STORED_SIDE:
+    if not turned and picture.mode in _PLAIN_MODES and _longest_side(picture) >= max(picture.size):
         # Cutting the metadata out loses no quality, as encoding again would.
         if is_photo and len(bare := _bare_jpeg(data)) <= MAX_STORED_BYTES:
             return Image(bare, "image/jpeg")
         if picture.format == "PNG" and len(bare := _bare_png(data)) <= MAX_STORED_BYTES:
             return Image(bare, "image/png")
     return _encode(_in_plain_colours(picture), lossless=not is_photo)
+
+
+def _longest_side(picture: Picture) -> int:
+    """The most that a picture of this shape may measure."""
+    long, short = max(picture.size), min(picture.size)
+    return min(MAX_STORED_SIDE, math.isqrt(MAX_STORED_PIXELS * long // short))
 
 
 def _decode(data: bytes) -> tuple[Picture, bool]:
@@ -130,7 +139,9 @@ def _encode(picture: Picture, *, lossless: bool) -> Image:
     from PIL import Image as pillow
 
     picture.info.clear()
-    picture.thumbnail((MAX_STORED_SIDE, MAX_STORED_SIDE))
+    # Rounding the short side up can leave it just too large.
+    while (longest := _longest_side(picture)) < max(picture.size):
+        picture.thumbnail((longest, longest))
     if lossless and len(data := _save(picture, "PNG")) <= MAX_STORED_BYTES:
         return Image(data, "image/png")
     if picture.mode == "RGBA":

@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import io
+import math
 import random
 
 import pytest
@@ -126,3 +127,13 @@ def test_a_data_uri_names_the_true_type():
     image = clean_image(encoded("JPEG"))
     prefix, payload = data_uri(image.name, image.data).split(",")
     assert (prefix, base64.b64decode(payload)) == ("data:image/jpeg;base64", image.data)
+
+
+def test_an_image_with_more_patches_than_providers_take_is_shrunk_once():
+    output = io.BytesIO()
+    pillow.new("L", (7001, 4603)).save(output, "JPEG")
+    image = clean_image(output.getvalue())
+    width, height = opened(image.data).size
+    assert 29_000 < math.ceil(width / 32) * math.ceil(height / 32) <= 30_000
+    assert width / height == pytest.approx(7001 / 4603, abs=0.001)
+    assert clean_image(image.data) == image

@@ -1,19 +1,19 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from curation import revisions
-from curation.models import State
-from curation.question_files import ImportedQuestion
+from curation.models import Question, State
+from curation.question_files import Fault, FaultyFileError, ImportedQuestion
 from curation.transitions import accept_imported
 from stumper import bulk
 from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
-from stumper.errors import InputError
 
 
 @dataclass
@@ -22,6 +22,9 @@ class ImportReport:
     updated: int = 0
     unchanged: int = 0
     revision_ids: list[int] = field(default_factory=list)  # In the order of the file.
+
+    def counts(self) -> dict[str, int]:
+        return {"added": self.added, "updated": self.updated, "unchanged": self.unchanged}
 
     def __str__(self) -> str:
         return f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} already there"
@@ -43,7 +46,6 @@ class Stored(NamedTuple):
     content_hash: str
 
 
-@transaction.atomic
 def import_questions(
     *,
     actor: User,
@@ -52,33 +54,54 @@ def import_questions(
     accepted: bool = False,
     update: bool = False,
 ) -> ImportReport:
+    """Store the questions as they are read. `actions.uploads` reads them before it locks."""
+    batches = bulk.batches(prepared(questions))
+    return store(
+        actor=actor, benchmark=benchmark, batches=batches, accepted=accepted, update=update
+    )
+
+
+@transaction.atomic
+def store(
+    *,
+    actor: User,
+    benchmark: Benchmark,
+    batches: Iterable[Sequence[Incoming]],
+    accepted: bool,
+    update: bool,
+) -> ImportReport:
     """Store all of the questions or none. One that is there already is left alone."""
     require_role(actor, benchmark, Role.ORGANISER)
     lock_benchmark(benchmark)
     report, is_first = ImportReport(), not benchmark.questions.exists()
-    for batch in bulk.batches(_identified(questions)):
-        stored = {} if is_first else _stored(benchmark, [incoming.uid for incoming in batch])
+    locked = benchmark.questions.select_for_update(no_key=True, of=["self"])
+    for batch in batches:
+        stored = {} if is_first else stored_among(locked, [incoming.uid for incoming in batch])
         _import_batch(benchmark, batch, stored, report, accepted=accepted, update=update)
     counts = {"added": report.added, "updated": report.updated}
     record(actor, "questions.imported", benchmark, accepted=accepted, **counts)
     return report
 
 
-def _identified(questions: Iterable[ImportedQuestion]) -> Iterable[Incoming]:
-    """A row without an id gets one from what it asks, so a second import recognises it."""
+def prepared(questions: Iterable[ImportedQuestion]) -> Iterator[Incoming]:
     seen: dict[str, int] = {}
     for question in questions:
-        prepared = revisions.prepare(question.content)
-        uid = question.uid or prepared.prompt_hash[:24]
-        seen[uid] = times = seen.get(uid, 0) + 1
-        uid = uid if times == 1 else f"{uid}-{times}"
-        yield Incoming(question.row, uid, question.author_name, prepared)
+        columns = revisions.prepare(question.content)
+        uid = identify(question.uid, columns.prompt_hash, seen)
+        yield Incoming(question.row, uid, question.author_name, columns)
 
 
-def _stored(benchmark: Benchmark, uids: Sequence[str]) -> dict[str, Stored]:
-    rows = benchmark.questions.filter(uid__in=uids).select_for_update(no_key=True, of=["self"])
+def identify(uid: str, prompt_hash: str, seen: dict[str, int]) -> str:
+    """A row without an id gets one from what it asks, so a second import recognises it."""
+    uid = uid or prompt_hash[:24]
+    seen[uid] = times = seen.get(uid, 0) + 1
+    return uid if times == 1 else f"{uid}-{times}"
+
+
+def stored_among(questions: QuerySet[Question], uids: Sequence[str]) -> dict[str, Stored]:
     columns = ("pk", "state", "author", "current", "current__number", "current__content_hash")
-    return {uid: Stored(*rest) for uid, *rest in rows.values_list("uid", *columns)}
+    rows = questions.filter(uid__in=uids).values_list("uid", *columns)
+    return {uid: Stored(*rest) for uid, *rest in rows}
 
 
 def _import_batch(
@@ -98,7 +121,8 @@ def _import_batch(
         if (old := stored.get(incoming.uid)) and old.content_hash != incoming.prepared.content_hash
     ]
     for incoming, old in changed:
-        _require_updatable(incoming, old, state, update)
+        if reason := objection(incoming.uid, old, accepted=accepted, update=update):
+            raise FaultyFileError([Fault(incoming.row, reason)])
 
     ids = {uid: old.revision_id for uid, old in stored.items()}
     added = revisions.add_questions(benchmark, None, state, [incoming[1:] for incoming in new])
@@ -113,11 +137,15 @@ def _import_batch(
     report.revision_ids += [ids[incoming.uid] for incoming in batch]
 
 
-def _require_updatable(incoming: Incoming, old: Stored, state: State, update: bool) -> None:
-    clash = f"Row {incoming.row}: the benchmark has a different question with the id {incoming.uid}"
+def objection(uid: str, old: Stored, *, accepted: bool, update: bool) -> str:
+    """Why a row may not replace the different question that has its id, or ""."""
+    clash = f"The benchmark has a different question with the id {uid}"
     if old.author_id is not None:
-        raise InputError(f"{clash}. Only its author can change it.")
+        return f"{clash}. Only its author can change it."
     if not update:
-        raise InputError(f"{clash}. Import with “update” (--update) to make this its new revision.")
-    if old.state not in (State.DRAFT, state):
-        raise InputError(f"{clash}, and its state is “{State(old.state).label}”.")
+        return f"{clash}. Import with “update” (--update) to make this its new revision."
+    if old.state == State.ACCEPTED and not accepted:
+        return f"{clash}, which is accepted. Import as “accepted” (--accepted) to revise it."
+    if old.state not in (State.DRAFT, State.ACCEPTED):
+        return f"{clash}, and its state is “{State(old.state).label}”."
+    return ""

@@ -48,7 +48,8 @@ def similarity(first: Terms, second: Terms, boilerplate: Terms = frozenset()) ->
 def boilerplate_of(questions: Iterable[Terms]) -> Terms:
     """The terms that several different questions use. Copies of one question count once."""
     different: list[Terms] = []
-    for terms in questions:
+    # Longest first: a text that is nearly all boilerplate differs little from every other.
+    for terms in sorted(questions, key=len, reverse=True):
         if not any(_differ_little(terms, other) for other in different):
             different.append(terms)
     uses = Counter(term for terms in different for term in terms)

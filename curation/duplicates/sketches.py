@@ -17,6 +17,12 @@ EMPTY = np.uint32(0xFFFF0000)
 
 
 def sketch(texts: Sequence[str]) -> Sketches:
+    # A few at a time, so that the working arrays stay in the processor's cache.
+    parts = (_sketch(texts[start : start + 50]) for start in range(0, len(texts), 50))
+    return np.concatenate([np.empty((0, BINS), np.uint16), *parts])
+
+
+def _sketch(texts: Sequence[str]) -> Sketches:
     letters = [normalise(t).encode(errors="ignore").translate(None, IGNORED) for t in texts]
     padding = bytes(WINDOW)
     joined = padding.join([*letters, bytes(8)])

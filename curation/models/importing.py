@@ -1,11 +1,14 @@
 """Uploads that wait for an organiser to look at their preview, and the near-duplicate index."""
 
 import uuid
+from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
 
 from stumper.accounts.models import Benchmark, User
+
+UPLOAD_LIFE = timedelta(hours=24)
 
 
 class Upload(models.Model):
@@ -13,7 +16,7 @@ class Upload(models.Model):
     benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="+")
     organiser = models.ForeignKey(User, models.PROTECT, related_name="+")
     name = models.CharField(max_length=255)
-    file = models.FileField()
+    file = models.FileField(upload_to="uploads")
     created_at = models.DateTimeField(default=timezone.now)
 
 

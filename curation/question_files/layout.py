@@ -33,6 +33,7 @@ _NAMES = {
     "unit": "units",
     "tolerance": "",
     "image": "picture image_path image_file img figure images image_url file_name",
+    "image_description": "image_alt alt_text image_caption",
     "rationale": "explanation solution worked_solution reasoning cot_content",
     "rationale_image": "solution_image explanation_image",
     "subject": "raw_subject subfield subdomain topic",
@@ -40,8 +41,13 @@ _NAMES = {
     "category": "",
     "metadata": "meta",
     "author_name": "author",
+    "language": "lang language_code",
+    "tags": "",
+    "tag": "",
+    "ignore": "",
 }
 FIELDS = tuple(_NAMES)
+ColumnMap = Mapping[str, str] | Iterable[tuple[str, str]]  # A field, and the column that holds it.
 COLUMN_ADVICE = 'Name the columns "question" and "answer", or map them.'
 
 _KEY_FIELDS = {
@@ -55,6 +61,8 @@ _KEY_FIELDS = {
 }
 # These often mean something else, so they are the key only when nothing better is there.
 _LAST_RESORT_KEYS = "target ideal gold expected expected_output correct key label output solution"
+_TAG_COLUMNS = ("exam", "contest", "competition", "year", "level", "difficulty")
+_MANY_COLUMNS = ("choices", "wrong_answers", "tag", "ignore")
 _CHOICE_PREFIXES = ("choice", "option", "op", "answer", "")
 _WRONG_ANSWER_PREFIXES = ("incorrectanswer", "wronganswer", "distractor")
 
@@ -78,10 +86,14 @@ class Layout:
     category: str
     metadata: str
     author_name: str
+    image_description: str
+    language: str
+    tags: str
     # One column that holds a list, or a column for each item.
     choices: tuple[str, ...]
     wrong_answers: tuple[str, ...]
     images: tuple[str, ...]
+    tag_columns: tuple[str, ...]
 
     key_styles: Style
     many_answers: bool
@@ -91,9 +103,16 @@ class Layout:
 class Columns:
     """The usual names, overridden by a person's own mapping."""
 
-    def __init__(self, mapping: Mapping[str, str]) -> None:
-        self._mapping = {_field(name): _bare(column) for name, column in mapping.items()}
-        self._unseen = {_bare(column): column for column in mapping.values() if column}
+    def __init__(self, mapping: ColumnMap = ()) -> None:
+        pairs = list(mapping.items() if isinstance(mapping, Mapping) else mapping)
+        self._mapping: dict[str, list[str]] = {}
+        for field, column in dict.fromkeys((_field(name), _bare(title)) for name, title in pairs):
+            if field in self._mapping and field not in _MANY_COLUMNS:
+                raise InputError(f'Several columns are mapped to "{field}". Choose one.')
+            self._mapping.setdefault(field, []).append(column)
+        self._unseen = {_bare(column): column for _, column in pairs if column}
+        self._mapped = set(self._unseen)
+        self.uses: dict[str, str] = {}  # Each column met so far, and its field or "".
         self._has_key_column = False
         self.layout = lru_cache(maxsize=256)(self._layout)
 
@@ -107,8 +126,13 @@ class Columns:
 
     def _match(self, names: Collection[str]) -> dict[str, str]:
         columns = {name.replace("_", ""): name for name in names if name}
-        found = {field: columns[name] for field, name in self._mapping.items() if name in columns}
-        free = {bare: name for bare, name in columns.items() if name not in found.values()}
+        found = {
+            field: columns[name]
+            for field, mapped in self._mapping.items()
+            for name in mapped
+            if name in columns
+        }
+        free = {bare: name for bare, name in columns.items() if bare not in self._mapped}
         key_is_mapped = not self._mapping.keys().isdisjoint(_KEY_FIELDS)
         for field, usual in _NAMES.items():
             if field in self._mapping or (key_is_mapped and field in _KEY_FIELDS):
@@ -134,16 +158,30 @@ class Columns:
             del found["rationale"]
         elif key:
             self._has_key_column = True
-        free = {_bare(name): name for name in names if name not in found.values()}
+        columns = {_bare(name): name for name in names}
+        free = {
+            bare: name
+            for bare, name in columns.items()
+            if name not in found.values() and bare not in self._mapped
+        }
 
         def series(field: str, prefixes: Iterable[str]) -> tuple[str, ...]:
-            if field in found:
-                return (found[field],)
-            return () if field in self._mapping else _series(prefixes, free)
+            if field in self._mapping:
+                return tuple(columns[name] for name in self._mapping[field] if name in columns)
+            return (found[field],) if field in found else _series(prefixes, free)
 
         choices = series("choices", _CHOICE_PREFIXES)
         if len(choices) > 1 and choices[0][-1] in "01" and Style.INDEX in styles:
             styles &= ~(Style.FROM_1 if choices[0][-1] == "0" else Style.FROM_0)
+        several = {
+            "choices": choices,
+            "wrong_answers": series("wrong_answers", _WRONG_ANSWER_PREFIXES),
+            "image": series("image", ["image"]) or tuple(filter(None, [free.get("image1")])),
+            "tag": series("tag", []) + tuple(free[name] for name in _TAG_COLUMNS if name in free),
+        }
+        uses = {name: f for f, name in found.items() if f == key_field or f not in _KEY_FIELDS}
+        uses |= {name: field for field, group in several.items() for name in group}
+        self.uses |= {name: uses.get(name) or self.uses.get(name, "") for name in names if name}
         missing = [field for field in ("question", key_field) if field not in found]
         return Layout(
             id=found.get("id", ""),
@@ -161,9 +199,13 @@ class Columns:
             category=found.get("category", ""),
             metadata=found.get("metadata", ""),
             author_name=found.get("author_name", ""),
+            image_description=found.get("image_description", ""),
+            language=found.get("language", ""),
+            tags=found.get("tags", ""),
             choices=choices,
-            wrong_answers=series("wrong_answers", _WRONG_ANSWER_PREFIXES),
-            images=series("image", ["image"]) or tuple(filter(None, [free.get("image1")])),
+            wrong_answers=several["wrong_answers"],
+            images=several["image"],
+            tag_columns=several["tag"],
             key_styles=styles,
             many_answers=key_field == "answers",
             missing=f"The {missing[0]} is missing. Found: {', '.join(names)[:200]}. {COLUMN_ADVICE}"

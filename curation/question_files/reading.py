@@ -1,31 +1,30 @@
 """One pass over a question file that reports all its problems together."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from curation.question_files.choice_keys import ChoiceKeys, Style, readings
 from curation.question_files.choices import listed_choices
-from curation.question_files.layout import COLUMN_ADVICE, Columns, Layout
+from curation.question_files.faults import Fault, FaultyFileError
+from curation.question_files.layout import COLUMN_ADVICE, ColumnMap, Columns, Layout
 from curation.question_files.pictures import Pictures
 from curation.question_files.rows import ImportedQuestion, read_question
 from curation.question_files.sources import question_file
 from stumper.errors import InputError
-from stumper.tables import NoHeaderError, read_rows
-
-MAX_LISTED_PROBLEMS = 20
+from stumper.tables import NoHeaderError, column_name, read_rows
 
 
 def read_questions(
-    path: Path, columns: Mapping[str, str] | None = None
+    path: Path, columns: Columns | ColumnMap | None = None
 ) -> Iterator[ImportedQuestion]:
     """The good rows of a file, folder or zip, then one InputError if any were bad.
 
     `columns` maps one of FIELDS to the file's name for it, or to "" to leave it out.
     """
-    names = Columns(columns or {})
-    problems: list[str] = []
+    names = columns if isinstance(columns, Columns) else Columns(columns or ())
+    faults: list[Fault] = []
     first_rows: dict[str, int] = {}
     found = False
     with question_file(path, names.recognises) as file:
@@ -39,18 +38,19 @@ def read_questions(
                     if uid and (first := first_rows.setdefault(uid, number)) != number:
                         raise InputError(f'The id "{uid}" is already used in row {first}.')
                 except InputError as error:
-                    problems.append(f"Row {number}: {error}")
+                    faults.append(Fault.of(error, number))
                 else:
                     found = True
                     yield question
         except NoHeaderError as error:
+            names.layout(tuple(map(column_name, error.titles)))  # So that they can be mapped.
             raise InputError(f"{error} {COLUMN_ADVICE}") from None
         except InputError as error:  # The rest of the file cannot be read.
-            problems.append(str(error))
-    if found and not problems:
-        problems = [f'The file has no column "{name}" to map.' for name in names.unseen()]
-    if problems:
-        raise InputError(_summary(problems))
+            faults.append(Fault.of(error))
+    if found and not faults:
+        faults = [Fault(None, f'The file has no column "{n}" to map.') for n in names.unseen()]
+    if faults:
+        raise FaultyFileError(faults)
     if not found:
         raise InputError("The file is empty: it holds no questions.")
 
@@ -68,11 +68,3 @@ def _readings(file: Path, names: Columns) -> Iterator[dict[Style, int]]:
                 if isinstance(key := row.get(layout.answer), str):
                     choices, _ = listed_choices(row, layout)
                     yield readings(key.strip(), choices, layout.key_styles)
-
-
-def _summary(problems: list[str]) -> str:
-    lines = problems[:MAX_LISTED_PROBLEMS]
-    if len(problems) > len(lines):
-        lines.append(f"And {len(problems) - len(lines):,} more.")
-    # A message may quote text that a terminal or the database would refuse.
-    return "\n".join(lines).encode(errors="replace").decode().replace("\0", "?")

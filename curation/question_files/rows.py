@@ -11,6 +11,7 @@ from curation.question_files.cells import is_placeholder, items, label, structur
 from curation.question_files.choice_keys import ChoiceKeys, Style, readings
 from curation.question_files.choices import listed_choices, mixed_choices, split_choices
 from curation.question_files.keys import listed_answers, split_solution, tolerance, with_unit
+from curation.question_files.labels import add_labels
 from curation.question_files.layout import Layout
 from curation.question_files.pictures import Pictures
 from stumper.errors import InputError
@@ -50,6 +51,10 @@ def read_question(
         _add_subject(content, row, layout)
     if layout.images:
         content.image = pictures.read(*(row[column] for column in layout.images))
+    if layout.image_description and (is_final or not is_placeholder(row[layout.image_description])):
+        content.image_description = text(row[layout.image_description], "image's description")
+    if layout.language or layout.tags or layout.tag_columns:
+        add_labels(content, row, layout, is_final)
     if layout.rationale_image:
         content.rationale_image = pictures.read(row[layout.rationale_image])
     uid = text(row[layout.id], "id", MAX_LABEL_LENGTH) if layout.id else ""

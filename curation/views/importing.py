@@ -1,32 +1,97 @@
-from django.contrib import messages
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
+from uuid import UUID
 
-from curation.actions.importing import import_questions
-from curation.forms.importing import ImportForm
-from curation.question_files import read_questions
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from curation.actions import uploads
+from curation.forms.importing import USES, PreviewForm, UploadForm
+from curation.import_preview import SHOWN_FAULTS, preview_import
+from curation.models.importing import Upload
+from curation.question_files import ImportedQuestion
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
-from stumper.web import bind, errors_on, on_disk
+from stumper.errors import InputError
+from stumper.images import data_uri
+from stumper.web import CONTENT_SECURITY_POLICY, bind, on_disk
 
 
 @benchmark_view(Role.ORGANISER)
 def import_file(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
-    form = bind(ImportForm, request)
+    form = bind(UploadForm, request)
     if form.is_valid():
-        with errors_on(form), on_disk(form.cleaned_data.pop("file")) as path:
-            report = import_questions(
-                actor=request.user,
-                benchmark=benchmark,
-                questions=read_questions(path),
-                **form.cleaned_data,
-            )
-            messages.success(request, f"Imported: {report}.")
+        upload = uploads.keep_upload(actor=request.user, benchmark=benchmark, **form.cleaned_data)
+        return redirect("import-preview", benchmark.slug, upload.pk)
+    context = {"form": form, "waiting": uploads.uploads_for(request.user, benchmark)}
+    return render(request, "curation/import.html", context)
+
+
+@benchmark_view(Role.ORGANISER)
+def preview(request: SignedInRequest, benchmark: Benchmark, pk: UUID) -> HttpResponse:
+    upload = get_object_or_404(uploads.uploads_for(request.user, benchmark), pk=pk)
+    if "discard" in request.POST:
+        uploads.discard_upload(upload)
+        return redirect("questions-import", benchmark.slug)
+    form = bind(PreviewForm, request)
+    with _on_disk(upload) as path:
+        if "confirm" in request.POST and _confirm(request, upload, path, form):
             return redirect("questions", benchmark.slug)
+        found = preview_import(benchmark, path, form.columns, **form.options)
     context = {
+        "upload": upload,
         "form": form,
-        "title": "Import questions",
-        "lead": "The file needs a question and an answer column. If a row is bad, none is saved.",
-        "button": "Import",
+        "preview": found,
+        "faults": found.faults[:SHOWN_FAULTS],
+        "selects": form.selects(found.columns),
+        "uses": USES,
+        "samples": [_sample(question) for question in found.first],
     }
-    return render(request, "form_page.html", context)
+    response = render(request, "curation/import_preview.html", context)
+    # The images are not stored yet, so they are in the page itself.
+    policy = CONTENT_SECURITY_POLICY.replace("img-src", "img-src data:")
+    response["Content-Security-Policy"] = policy
+    return response
+
+
+def _confirm(request: SignedInRequest, upload: Upload, path: Path, form: PreviewForm) -> bool:
+    if request.POST["confirm"] != form.fingerprint:
+        messages.warning(request, "You changed a setting. Check this preview, then import.")
+        return False
+    try:
+        with uploads.staged(path, form.columns) as file:
+            report = uploads.import_staged(
+                actor=request.user, benchmark=upload.benchmark, file=file, **form.options
+            )
+    except InputError:  # The preview that follows has the reasons.
+        messages.error(request, "Nothing was imported.")
+        return False
+    uploads.discard_upload(upload)
+    messages.success(request, f"Imported: {report}.")
+    return True
+
+
+@contextmanager
+def _on_disk(upload: Upload) -> Iterator[Path]:
+    with upload.file.open() as file, on_disk(UploadedFile(file, upload.name)) as path:
+        yield path
+
+
+def _sample(question: ImportedQuestion) -> dict[str, Any]:
+    content = question.content
+    image, rationale_image = (
+        each and data_uri(each.name, each.data) for each in (content.image, content.rationale_image)
+    )
+    return {
+        "row": question.row,
+        "content": content,
+        "choices": list(zip(ascii_uppercase, content.choices, strict=False)),
+        "tags": sorted(content.tags.items()),
+        "image": image,
+        "rationale_image": rationale_image,
+    }

@@ -4,26 +4,39 @@ from argparse import Namespace
 from django.db import transaction
 
 from curation import exports
-from curation.actions.importing import import_questions
-from curation.question_files import read_questions
+from curation.actions.uploads import import_staged, staged
+from curation.import_preview import preview_import
+from curation.question_files import FaultyFileError
+from stumper.accounts.models import Benchmark
 from stumper.cli.acting import act_on
 from stumper.cli.output import write
 from stumper.errors import InputError
 
 
 def import_file(arguments: Namespace) -> None:
-    with transaction.atomic():  # A bad file does not leave an empty benchmark behind.
+    options = {"accepted": arguments.accepted, "update": arguments.update}
+    if getattr(arguments, "dry_run", False):
+        _dry_run(arguments, options)
+        return
+    # One transaction, so that a refused file does not leave an empty benchmark behind.
+    with staged(arguments.file, arguments.column) as file, transaction.atomic():
         actor, benchmark = act_on(arguments.benchmark, create=True)
-        report = import_questions(
-            actor=actor,
-            benchmark=benchmark,
-            questions=read_questions(arguments.file, dict(arguments.column)),
-            accepted=arguments.accepted,
-            update=arguments.update,
-        )
-    counts = {name: getattr(report, name) for name in ("added", "updated", "unchanged")}
-    summary = {"benchmark": benchmark.slug, **counts}
+        report = import_staged(actor=actor, benchmark=benchmark, file=file, **options)
+    summary = {"benchmark": benchmark.slug, **report.counts()}
     print(json.dumps(summary) if arguments.json else f"{benchmark.slug}: {report}.")
+
+
+def _dry_run(arguments: Namespace, options: dict[str, bool]) -> None:
+    benchmark = Benchmark.objects.filter(slug=arguments.benchmark).first()
+    preview = preview_import(benchmark, arguments.file, arguments.column, **options)
+    if arguments.json:
+        print(json.dumps({"benchmark": arguments.benchmark, **preview.describe()}))
+    else:
+        for column, field in preview.columns.items():
+            print(f"{column}: {field or 'not used'}")
+        print(f"{arguments.benchmark} would have {preview.report}. Nothing was saved.")
+    if preview.faults:
+        raise FaultyFileError(preview.faults)
 
 
 def export(arguments: Namespace) -> None:

@@ -1,8 +1,10 @@
 """Finding the header of a grid, and naming its cells."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
+from operator import itemgetter
 from typing import Any
 
 from stumper.errors import InputError
@@ -18,15 +20,23 @@ _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 class NoHeaderError(InputError):
     """No row has the columns that the caller needs."""
 
-    def __init__(self, rows: Iterable[Sequence[Any]]) -> None:
-        filled = ([str(cell) for cell in row if not is_blank([cell])] for row in rows)
-        widest: list[str] = max(filled, key=len, default=[])
-        found = ", ".join(widest)
+    def __init__(self, grids: Iterable[Sequence[Sequence[Any]]]) -> None:
+        """`grids` are the top rows of each sheet, or of each way to split the file."""
+        _, self.titles = max(map(_likely_header, grids), key=itemgetter(0), default=(0, []))
+        found = ", ".join(self.titles)
         super().__init__(
             f"The expected columns are missing. Found: {found[:300]!r}."
             if found
             else "The file is empty."
         )
+
+
+def _likely_header(grid: Sequence[Sequence[Any]]) -> tuple[int, list[str]]:
+    """How many rows share one width, and the first row that is as wide."""
+    rows = [[str(cell)[:200] for cell in row if not is_blank([cell])] for row in grid]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width, count = widths.most_common(1)[0] if widths else (1, 0)
+    return count, next((row for row in rows if len(row) >= width), [])
 
 
 def column_name(title: str) -> str:

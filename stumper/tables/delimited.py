@@ -65,7 +65,7 @@ def read_delimited(path: Path, recognises: Recogniser) -> Iterator[Row]:
             if (number := find_header(top, recognises))
         ]
         if not headers:
-            raise NoHeaderError(chain.from_iterable(top[:5] for top in tops.values()))
+            raise NoHeaderError(tops.values())
         number, delimiter = max(headers, key=lambda at: (-at[0], len(tops[at[1]][at[0] - 1])))
         # In a file typed as `a, "b, c"`, the space comes before the opening quote.
         spaced = any(title.startswith(" ") for title in tops[delimiter][number - 1])

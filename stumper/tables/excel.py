@@ -38,7 +38,7 @@ def read_excel(path: Path, recognises: Recogniser) -> Iterator[Row]:
                 if (number := find_header(top, recognises))
             }
             if not headers:
-                raise NoHeaderError(row for top in tops.values() for row in top[:5])
+                raise NoHeaderError(tops.values())
             if len(headers) > 1:
                 titles = ", ".join(sheet.title for sheet in headers)
                 raise InputError(f"Several sheets have these columns ({titles}). Keep one.")

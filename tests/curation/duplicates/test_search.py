@@ -3,7 +3,7 @@ from django.template import RequestContext, Template
 
 from curation.actions.questions import revise_question
 from curation.duplicates import near_duplicates_for
-from curation.duplicates.index import FEW, update_index
+from curation.duplicates.index import FEW
 from curation.models import Assignment, Coauthor
 from curation.models.importing import SketchBlock
 from stumper.accounts.models import Role
@@ -65,6 +65,8 @@ def test_rewordings_and_changed_numbers_are_found(benchmark, contributor, stored
 def test_shared_boilerplate_is_not_a_match(benchmark, contributor):
     stored = [make_question(benchmark, contributor, text=PREAMBLE + text) for text in UNRELATED]
     assert found(contributor, benchmark, PREAMBLE + TRAIN) == []
+    make_question(benchmark, contributor, text=PREAMBLE + "Why?")
+    assert found(contributor, benchmark, PREAMBLE + TRAIN) == []
     assert found(contributor, benchmark, PREAMBLE + UNRELATED[2]) == [stored[2]]
 
 
@@ -100,7 +102,6 @@ def test_a_secret_question_is_found_only_by_those_who_may_read_it(
 def test_the_index_follows_imports_and_edits(benchmark, organiser):
     edited = make_question(benchmark, organiser, text=TRAIN)
     make_release(benchmark, organiser, FEW + 1)
-    update_index(benchmark)
     assert found(organiser, benchmark, CHANGED) == [edited]
 
     content = make_content(text=UNRELATED[0])
