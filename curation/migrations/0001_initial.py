@@ -667,7 +667,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=255)),
-                ("file", models.FileField(upload_to="")),
+                ("file", models.FileField(upload_to="uploads")),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "benchmark",
