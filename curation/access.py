@@ -97,6 +97,6 @@ def revisions_for(user: User, benchmark: Benchmark) -> QuerySet[Revision]:
     released = ReleaseItem.objects.filter(release__in=releases_for(user, benchmark))
     return Revision.objects.filter(
         Q(Exists(questions_for(user, benchmark).filter(pk=OuterRef("question"))))
-        | Q(Exists(assignments_for(user, benchmark).filter(revision=this)))
+        | Q(Exists(assignments_for(user, benchmark).filter(revision=this, is_key_hidden=False)))
         | Q(Exists(released.filter(revision=this)))
     )

@@ -7,10 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.models import Assignment, Question, State
+from curation.models.assignments import ROUNDS
 from stumper import bulk
 from stumper.accounts.audit import record
 from stumper.accounts.models import User
 from stumper.errors import InputError
+from stumper.notices.actions import notify
 
 S = State
 TRANSITIONS: dict[str, set[State]] = {
@@ -38,13 +40,32 @@ def lock(question: Question) -> None:
 @transaction.atomic
 def move(question: Question, to: State, actor: User | None, **detail: Any) -> None:
     lock(question)
-    before = State(question.state)
-    if to not in TRANSITIONS[before]:
-        raise InputError(f"That cannot be done now: the question's state is “{before.label}”.")
+    if to not in TRANSITIONS[question.state]:
+        label = question.get_state_display()
+        raise InputError(f"That cannot be done now: the question's state is “{label}”.")
+    _enter(question, to, actor, **detail)
+
+
+@transaction.atomic
+def move_back(question: Question, to: State, actor: User) -> None:
+    """Undo a move: go to a state from which the present one can be reached."""
+    lock(question)
+    if question.state not in TRANSITIONS[to]:
+        raise InputError(f"The question cannot have come here from “{to.label}”.")
+    _enter(question, to, actor, is_reversal=True)
+
+
+def _enter(question: Question, to: State, actor: User | None, **detail: Any) -> None:
+    before = question.state
     question.state, question.changed_at = to, timezone.now()
     question.save(update_fields=["state", "changed_at"])
-    unfinished = Assignment.objects.filter(revision=question.current_id, status="open")
-    unfinished.update(status=Assignment.Status.LAPSED)
+    unfinished = Assignment.objects.filter(
+        revision=question.current_id, status=Assignment.Status.OPEN, round__in=ROUNDS
+    )
+    if before in (S.ROUND_1, S.ROUND_2) and (held := [each.reviewer_id for each in unfinished]):
+        unfinished.update(status=Assignment.Status.LAPSED, draft={})
+        text = f"Question {question.pk} no longer needs your review."
+        notify(held, question.benchmark, text, "review-queue")
     record(actor, "question.moved", question, before=before, after=to, **detail)
 
 

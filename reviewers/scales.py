@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import mean
 
 from curation.models import State
+from curation.models.assignments import ReviewPolicy
 
 # Round 1 also has "unsure", which is no score. Round 2's values are categories: never average them.
 SCALES: dict[int, dict[int, tuple[str, str]]] = {
@@ -28,9 +29,20 @@ SCALES: dict[int, dict[int, tuple[str, str]]] = {
 LOWEST_GOOD_SCORE = 3
 
 
-def state_after(round_number: int, scores: Sequence[int]) -> State:
+def state_after(policy: ReviewPolicy, round_number: int, scores: Sequence[int]) -> State | None:
+    """Where these scores send a question, or None while it needs another."""
+    if len(scores) < policy.reviews_needed(round_number):
+        return None
     if round_number == 2:
         return State.AWAITING_APPROVAL if any(scores) else State.REJECTED
-    if mean(scores) >= LOWEST_GOOD_SCORE:
+    passes = [score >= policy.pass_mark for score in scores]
+    if policy.breaks_ties and sorted(passes) == [False, True]:
+        return None
+    advances = {
+        ReviewPolicy.Rule.MEAN: mean(scores) >= policy.pass_mark,
+        ReviewPolicy.Rule.MAJORITY: 2 * sum(passes) > len(passes),
+        ReviewPolicy.Rule.ALL: all(passes),
+    }
+    if advances[ReviewPolicy.Rule(policy.rule)]:
         return State.ROUND_2
     return State.CHANGES_REQUESTED if any(scores) else State.REJECTED

@@ -6,6 +6,7 @@ from django.utils import timezone
 from curation.models.questions import Revision
 from stumper.accounts.models import Benchmark, User
 
+ROUNDS = (1, 2)
 AUDIT_ROUND = 3  # A fresh look at an accepted question. It never moves the question.
 
 

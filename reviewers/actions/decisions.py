@@ -1,10 +1,14 @@
+from collections.abc import Sequence
+
 from django.db import transaction
 
 from curation.models import Question, State
-from curation.transitions import TRANSITIONS, lock, move
-from reviewers.models import Decision
+from curation.transitions import TRANSITIONS, lock, move, move_back
+from reviewers.actions.rounds import NEWS, close_round_if_done, tell_authors
+from reviewers.models.reviews import Decision, Reversal
 from stumper.accounts.access import require_role
-from stumper.accounts.models import Role, User
+from stumper.accounts.actions.benchmarks import lock_benchmark
+from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
 
 DECISIONS = {
@@ -19,24 +23,100 @@ def open_decisions(question: Question) -> list[tuple[State, str]]:
     return [each for each in DECISIONS.items() if each[0] in TRANSITIONS[question.state]]
 
 
+def _lock_as_decider(actor: User, question: Question) -> None:
+    require_role(actor, question.benchmark, Role.ORGANISER)
+    lock(question)
+    if actor.pk in question.author_ids:
+        raise InputError("Another organiser must decide on your own question.")
+
+
+def check_decision(outcome: str, message: str) -> None:
+    if outcome not in DECISIONS:
+        raise InputError("That is not a decision that an organiser can make.")
+    if outcome != State.ACCEPTED and not message.strip():
+        raise InputError("Say why, in the message to the author.")
+
+
 @transaction.atomic
 def decide(
     *, actor: User, question: Question, outcome: str, revision: int, message: str = ""
 ) -> Decision:
     """An organiser's word on the revision, by number, that they were looking at."""
-    require_role(actor, question.benchmark, Role.ORGANISER)
-    lock(question)
-    if question.author_id == actor.pk:
-        raise InputError("Another organiser must decide on your own question.")
+    _lock_as_decider(actor, question)
     if revision != question.current.number:
         raise InputError("The question has been revised since you opened it. Read it again.")
-    if outcome not in DECISIONS:
-        raise InputError("That is not a decision that an organiser can make.")
-    if outcome != State.ACCEPTED and not message:
-        raise InputError("Say why, in the message to the author.")
+    check_decision(outcome, message)
     before = question.state
     move(question, State(outcome), actor)
+    tell_authors(question, NEWS[State(outcome)])
     decision: Decision = Decision.objects.create(
-        revision=question.current, before=before, outcome=outcome, message=message, decided_by=actor
+        revision_id=question.current_id,
+        before=before,
+        outcome=outcome,
+        message=message,
+        decided_by=actor,
     )
     return decision
+
+
+@transaction.atomic
+def decide_in_bulk(
+    *,
+    actor: User,
+    benchmark: Benchmark,
+    shown: Sequence[tuple[int, int]],
+    outcome: str,
+    message: str = "",
+) -> int:
+    """One decision on all these (question, revision number) that await approval, or on none."""
+    require_role(actor, benchmark, Role.ORGANISER)
+    lock_benchmark(benchmark)
+    questions = benchmark.questions.in_bulk([pk for pk, _ in shown])
+    for pk, number in shown:
+        if question := questions.get(pk):
+            lock(question)
+        if not question or question.state != State.AWAITING_APPROVAL:
+            raise InputError(f"Nothing was decided: question {pk} no longer awaits approval.")
+        try:
+            decide(
+                actor=actor, question=question, outcome=outcome, revision=number, message=message
+            )
+        except InputError as error:
+            raise InputError(f"Nothing was decided, because of question {pk}. {error}") from error
+    return len(shown)
+
+
+def standing_decision(question: Question) -> Decision | None:
+    """The decision that put the question where it is, if one did."""
+    standing = Decision.objects.filter(revision=question.current_id, reversal=None)
+    last: Decision | None = standing.order_by("pk").last()
+    return last if last and last.outcome == question.state else None
+
+
+def obstacle_to_reversal(question: Question) -> str:
+    if question.awards.exists():
+        return "A prize depends on this decision, so it cannot be reversed."
+    if question.state == State.ACCEPTED and question.current.release_items.exists():
+        return "The question is in a sealed release, so its acceptance cannot be reversed."
+    return ""
+
+
+@transaction.atomic
+def reverse_decision(*, actor: User, decision: Decision, message: str) -> Reversal:
+    """Put the question back where it was. Reviews that the decision cut short go to the pool."""
+    question = decision.revision.question
+    lock_benchmark(question.benchmark)  # Awarding and sealing hold it too.
+    _lock_as_decider(actor, question)
+    if decision != standing_decision(question):
+        raise InputError("The question has moved on since that decision.")
+    if obstacle := obstacle_to_reversal(question):
+        raise InputError(obstacle)
+    if not message.strip():
+        raise InputError("Say why, in the message to the author.")
+    move_back(question, State(decision.before), actor)
+    tell_authors(question, "has had its last decision reversed")
+    close_round_if_done(question)
+    reversal: Reversal = Reversal.objects.create(
+        decision=decision, message=message, reversed_by=actor
+    )
+    return reversal

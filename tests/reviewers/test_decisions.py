@@ -2,16 +2,22 @@ from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.urls import reverse
 
-from curation.models import Question, State
-from reviewers.actions.decisions import decide
-from reviewers.models import Decision
+from curation.actions.questions import withdraw_question
+from curation.actions.releases import seal_release
+from curation.models import Coauthor, Question, State
+from reviewers.actions.decisions import decide, decide_in_bulk, reverse_decision
+from reviewers.models import Award, Decision
 from stumper.accounts.models import Role
 from stumper.errors import InputError
 from tests.factories import make_member, make_question
 from tests.racing import race, successes
+from tests.reviewers.reviewing import next_for, notices_to, score, state_of
 
 accept = partial(decide, outcome=State.ACCEPTED, revision=1)
+reject = partial(decide, outcome=State.REJECTED, revision=1, message="No.")
+undo = partial(reverse_decision, message="A mistake.")
 
 
 def test_only_a_question_that_has_been_through_both_rounds_can_be_accepted(
@@ -34,6 +40,13 @@ def test_only_another_organiser_decides(benchmark, senior_reviewer, outsider):
             accept(actor=actor, question=question)
     with pytest.raises(InputError, match="Another organiser"):
         accept(actor=author, question=question)
+    coauthor = make_member(benchmark, Role.ORGANISER)
+    Coauthor.objects.create(question=question, user=coauthor, share=0)
+    with pytest.raises(InputError, match="Another organiser"):
+        accept(actor=coauthor, question=question)
+    decision = accept(actor=make_member(benchmark, Role.ORGANISER), question=question)
+    with pytest.raises(InputError, match="Another organiser"):
+        undo(actor=coauthor, decision=decision)
 
 
 @pytest.mark.parametrize(
@@ -59,3 +72,84 @@ def test_of_opposite_decisions_at_once_only_one_stands(benchmark, contributor, o
     results = race(*(partial(make, question=Question.objects.get(), outcome=o) for o in outcomes))
     [decision] = successes(results)
     assert Question.objects.get().state == decision.outcome
+
+
+@pytest.fixture
+def question(benchmark, contributor):
+    return make_question(benchmark, contributor, State.AWAITING_APPROVAL)
+
+
+def test_decisions_are_reversed_once_each_from_the_last_one_back(question, organiser):
+    accepted = accept(actor=organiser, question=question)
+    retired = reject(actor=organiser, question=question, outcome=State.RETIRED)
+    with pytest.raises(InputError, match="moved on"):
+        undo(actor=organiser, decision=accepted)
+    undo(actor=organiser, decision=retired)
+    assert state_of(question) == State.ACCEPTED
+    undo(actor=organiser, decision=accepted)
+    assert state_of(question) == State.AWAITING_APPROVAL
+
+    accept(actor=organiser, question=question)
+    with pytest.raises(InputError, match="moved on"):
+        undo(actor=organiser, decision=accepted)
+    assert sum("reversed" in text for text in notices_to(question.author)) == 2
+
+
+def test_a_round_that_was_cut_short_goes_on_after_a_reversal(
+    benchmark, contributor, organiser, reviewer
+):
+    question = make_question(benchmark, contributor, State.ROUND_1)
+    next_for(reviewer)
+    undo(actor=organiser, decision=reject(actor=organiser, question=question))
+    assert notices_to(reviewer) == [f"Question {question.pk} no longer needs your review."]
+    score(next_for(reviewer), 4)
+    assert state_of(question) == State.ROUND_2
+
+
+@pytest.mark.parametrize("cause", ["prize", "sealed release", "moved on"])
+def test_a_decision_that_something_rests_on_stands(benchmark, question, organiser, cause):
+    if cause == "moved on":
+        decision = reject(actor=organiser, question=question, outcome=State.CHANGES_REQUESTED)
+        withdraw_question(actor=question.author, question=question)
+    else:
+        decision = accept(actor=organiser, question=question)
+    if cause == "prize":
+        Award.objects.create(
+            benchmark=benchmark, question=question, person=question.author, rank=1, amount=5
+        )
+    elif cause == "sealed release":
+        seal_release(actor=organiser, benchmark=benchmark, name="v1")
+    before = state_of(question)
+    with pytest.raises(InputError, match=cause):
+        undo(actor=organiser, decision=decision)
+    assert state_of(question) == before
+
+
+@pytest.mark.parametrize("spoiler", ["decided", "revised", "own", "elsewhere"])
+def test_a_bulk_decision_is_all_or_nothing(benchmark, question, organiser, outsider, spoiler):
+    place = outsider.memberships.first().benchmark if spoiler == "elsewhere" else benchmark
+    author = {"own": organiser, "elsewhere": outsider}.get(spoiler, question.author)
+    state = State.CHANGES_REQUESTED if spoiler == "decided" else State.AWAITING_APPROVAL
+    spoilt = make_question(place, author, state)
+    shown = [(question.pk, 1), (spoilt.pk, 2 if spoiler == "revised" else 1)]
+    with pytest.raises(InputError, match=f"Nothing was decided.* question {spoilt.pk}"):
+        decide_in_bulk(
+            actor=organiser, benchmark=benchmark, shown=shown, outcome="rejected", message="No."
+        )
+    assert (state_of(question), notices_to(question.author)) == (State.AWAITING_APPROVAL, [])
+
+
+def test_a_preview_decides_nothing_and_confirming_takes_only_what_it_showed(
+    benchmark, question, organiser, client
+):
+    client.force_login(organiser)
+    url = reverse("review-decide", args=[benchmark.slug])
+    chosen = {"shown": [f"{question.pk}:1"], "outcome": "accepted"}
+    assert b"Accept: 1 question" in client.post(url, chosen).content
+    assert b"could not be read" in client.post(url, {**chosen, "shown": "1:x"}).content
+    assert b"Say why" in client.post(url, {**chosen, "outcome": "rejected"}).content
+    assert not Decision.objects.exists()
+
+    later = make_question(benchmark, question.author, State.AWAITING_APPROVAL)
+    client.post(url, {**chosen, "confirmed": ""})
+    assert (state_of(question), state_of(later)) == (State.ACCEPTED, State.AWAITING_APPROVAL)

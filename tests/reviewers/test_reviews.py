@@ -3,24 +3,28 @@ from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count
-from django.utils import timezone
+from django.db.models import Count, F
+from django.urls import reverse
 
-from curation.actions.questions import revise_question, withdraw_question
-from curation.actions.submitting import submit_question
+from curation.actions.questions import withdraw_question
 from curation.models import Assignment, Question, State
-from reviewers.access.reviews import reviews_beside, reviews_for, waiting_for
+from curation.models.assignments import AUDIT_ROUND
+from reviewers.actions.chasing import chase_reviews
+from reviewers.actions.credentials import declare_conflict
+from reviewers.actions.decisions import decide
 from reviewers.actions.reviews import (
     decline_assignment,
     set_review_policy,
     submit_review,
     take_next_question,
 )
+from reviewers.expertise import Expertise
 from reviewers.models import Review
 from stumper.accounts.models import Role
 from stumper.errors import InputError
-from tests.factories import make_content, make_member, make_question
+from tests.factories import make_member, make_question
 from tests.racing import race, successes
+from tests.reviewers.reviewing import notices_to, resubmit, score, state_of
 
 
 @pytest.fixture
@@ -37,28 +41,12 @@ def take(benchmark):
 def needing(benchmark, organiser):
     """Set the number of reviews in round 1, and return as many new reviewers."""
 
-    def needing(number):
-        set_review_policy(actor=organiser, benchmark=benchmark, round_1_reviews=number)
+    def needing(number, **rules):
+        rules = {"round_1_reviews": number, "breaks_ties": False, **rules}
+        set_review_policy(actor=organiser, benchmark=benchmark, **rules)
         return [make_member(benchmark, Role.REVIEWER) for _ in range(number)]
 
     return needing
-
-
-def score(assignment, value, feedback="Why."):
-    actor = assignment.reviewer
-    return submit_review(actor=actor, assignment=assignment, score=value, feedback=feedback)
-
-
-def state_of(question):
-    question.refresh_from_db()
-    return question.state
-
-
-def resubmit(question):
-    content, number = make_content(), question.current.number
-    revise_question(actor=question.author, question=question, content=content, based_on=number)
-    Question.objects.filter(pk=question.pk).update(state=State.STUMPED)
-    submit_question(actor=question.author, question=question)
 
 
 @pytest.mark.parametrize(
@@ -134,22 +122,6 @@ def test_a_question_that_got_no_score_goes_to_someone_else(question, take, needi
     assert take(second).revision == question.current
 
 
-@pytest.mark.parametrize("cause", ["overdue", "role lost"])
-def test_an_abandoned_question_shows_as_waiting_again(benchmark, question, take, needing, cause):
-    [first], [second] = needing(1), needing(1)
-    abandoned = take(first)
-    assert not waiting_for(second, benchmark, 1)
-    if cause == "overdue":
-        Assignment.objects.update(assigned_at=timezone.now() - timedelta(days=15))
-    else:
-        first.memberships.all().delete()
-
-    assert list(waiting_for(second, benchmark, 1)) == [question]
-    assert take(second).revision == question.current
-    with pytest.raises(InputError if cause == "overdue" else PermissionDenied):
-        score(abandoned, 5)
-
-
 def test_a_reviewers_own_subjects_come_before_older_questions(benchmark, question, take, reviewer):
     optics = make_question(benchmark, question.author, State.ROUND_1, subject="Quantum optics")
     reviewer.subjects = "poetry, Optics,"
@@ -157,38 +129,18 @@ def test_a_reviewers_own_subjects_come_before_older_questions(benchmark, questio
     assert take(reviewer).revision == question.current
 
 
-def test_a_round_is_hidden_from_all_who_have_a_part_in_it(
-    benchmark, question, take, needing, organiser, senior_reviewer
-):
-    first, *_ = needing(3)
-    busy, idle = (make_member(benchmark, Role.ORGANISER, Role.REVIEWER) for _ in range(2))
-    early, assignment = score(take(first), 4), take(busy)
-    assert not reviews_beside(assignment)
-    for person in (question.author, busy, idle):
-        assert not reviews_for(person, question)
-    assert list(reviews_for(organiser, question)) == [early]
-
-    own = score(assignment, 4)
-    assert list(reviews_for(busy, question)) == [own, early]
-    assert list(reviews_beside(assignment)) == [own]
-
-    score(take(idle), 4)
-    question.refresh_from_db()
-    assert reviews_for(question.author, question).count() == 3
-    assert reviews_beside(take(senior_reviewer, 2)).count() == 3
-
-
 def test_a_revision_goes_back_to_its_reviewers_and_needs_new_scores(
     benchmark, question, take, needing, reviewer
 ):
     first, second = needing(2)
-    earlier = score(take(first), 4)
+    score(take(first), 4)
     score(take(second), 1)
     resubmit(question)
 
     assert take(reviewer) is None
     again = take(first)
-    assert (again.revision.number, list(reviews_beside(again))) == (2, [earlier])
+    assert again.revision.number == 2
+    assert "is back with changes" in notices_to(first)[-1]
     score(again, 5)
     assert state_of(question) == State.ROUND_1
     score(take(second), 1)
@@ -231,6 +183,114 @@ def test_asking_for_fewer_reviews_moves_on_those_that_have_enough(question, take
         needing(0)
 
 
+@pytest.mark.parametrize(
+    ("rules", "scores", "state"),
+    [
+        ({"rule": "majority"}, [3, 3, 0], State.ROUND_2),
+        ({"rule": "majority"}, [5, 2, 2], State.CHANGES_REQUESTED),
+        ({"rule": "all"}, [5, 5, 2], State.CHANGES_REQUESTED),
+        ({"rule": "all"}, [3, 3, 3], State.ROUND_2),
+        ({"pass_mark": 4}, [4, 3], State.CHANGES_REQUESTED),
+        ({"breaks_ties": True}, [5, 3], State.ROUND_2),
+        ({"breaks_ties": True}, [5, 2], State.ROUND_1),
+    ],
+)
+def test_the_benchmarks_rule_decides_who_advances(question, take, needing, rules, scores, state):
+    for reviewer, value in zip(needing(len(scores), **rules), scores, strict=True):
+        score(take(reviewer), value)
+    assert state_of(question) == state
+
+
+def test_two_who_disagree_get_exactly_one_more(question, take, needing):
+    third, fourth = needing(2)
+    for reviewer, value in zip(needing(2, breaks_ties=True), (5, 1), strict=True):
+        score(take(reviewer), value)
+    deciding = take(third)
+    assert take(fourth) is None
+    score(deciding, 1)
+    assert state_of(question) == State.CHANGES_REQUESTED
+    assert notices_to(question.author) == [f"Your question {question.pk} needs changes."]
+
+
+def test_subjects_are_whole_words_and_a_category_comes_next(benchmark, contributor, take, reviewer):
+    make = partial(make_question, benchmark, contributor, State.ROUND_1)
+    other = make(subject="Partial fractions")
+    physics = make(subject="Lasers", category="Physics")
+    exact = make(subject="Modern C++ (templates)")
+    reviewer.subjects = "art; c++, nuclear  physics"
+    order = [score(take(reviewer), 4).assignment.revision.question for _ in range(3)]
+    assert order == [exact, physics, other]
+    assert Expertise("Mathematics, aircraft").categories == {"Math"}
+
+
+def test_round_2_goes_back_to_the_same_senior_reviewer(
+    question, take, reviewer, senior_reviewer, organiser
+):
+    score(take(reviewer), 4)
+    score(take(senior_reviewer, 2), 2)
+    assert notices_to(organiser) == [f"Question {question.pk} awaits your decision."]
+    decide(actor=organiser, question=question, outcome="changes_requested", revision=1, message="?")
+    resubmit(question)
+    score(take(reviewer), 4)
+    assert question.current.assignments.get(round=2).reviewer == senior_reviewer
+
+
+def test_a_revision_does_not_go_back_across_a_new_conflict(benchmark, question, take, reviewer):
+    score(take(reviewer), 2)
+    declare_conflict(actor=reviewer, benchmark=benchmark, party=question.author.email)
+    resubmit(question)
+    assert not question.current.assignments.exists()
+    assert take(reviewer) is None
+
+
+def age(days):
+    past = timedelta(days=days)
+    Assignment.objects.update(assigned_at=F("assigned_at") - past)
+    Assignment.objects.update(reminded_at=F("reminded_at") - past)
+    chase_reviews()
+
+
+def test_overdue_work_is_reminded_once_and_then_returns_to_the_pool(question, take, needing):
+    [slow], [other] = needing(1), needing(1)
+    late = take(slow)
+    age(13)
+    assert notices_to(slow) == []
+    age(30)  # However late the reminder comes, the days of grace follow it.
+    age(2)
+    assert notices_to(slow) == ["Reviews overdue: 1. Finish or decline them within 3 days."]
+    assert take(other) is None
+
+    age(2)
+    assert "back to the pool" in notices_to(slow)[1]
+    assert take(other).revision == question.current
+    with pytest.raises(InputError, match="has ended"):
+        score(late, 5)
+
+
+def test_work_returns_to_the_pool_when_its_reviewer_loses_the_role(question, take, needing):
+    [gone], [other] = needing(1), needing(1)
+    take(gone)
+    gone.memberships.all().delete()
+    chase_reviews()
+    assert take(other).revision == question.current
+
+
+def test_an_audit_is_not_a_review(benchmark, contributor, organiser, reviewer, take, client):
+    question = make_question(benchmark, contributor, State.ACCEPTED)
+    audit = Assignment.objects.create(
+        revision=question.current, reviewer=reviewer, round=AUDIT_ROUND
+    )
+    assert take(reviewer) is None
+    with pytest.raises(PermissionDenied):
+        score(audit, 5)
+    client.force_login(reviewer)
+    assert client.get(reverse("review", args=[benchmark.slug, audit.pk])).status_code == 404
+    age(30)
+    age(30)
+    decide(actor=organiser, question=question, outcome="retired", revision=1, message="Old.")
+    assert (Assignment.objects.get().status, notices_to(reviewer)) == ("open", [])
+
+
 @pytest.mark.django_db(transaction=True)
 def test_eight_reviewers_at_once_never_overfill_a_question(benchmark, contributor, take, needing):
     people = [person for _ in range(4) for person in needing(2)]
@@ -244,3 +304,11 @@ def test_eight_reviewers_at_once_never_overfill_a_question(benchmark, contributo
     double_clicks = [partial(score, each, 4) for _ in range(2) for each in Assignment.objects.all()]
     assert len(successes(race(*double_clicks))) == len(taken) == Review.objects.count()
     assert {question.state for question in Question.objects.all()} == {State.ROUND_2}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_eight_reviewers_at_once_break_a_tie_only_once(question, take, needing):
+    people = [person for _ in range(5) for person in needing(2, breaks_ties=True)]
+    score(take(people.pop()), 5)
+    score(take(people.pop()), 0)
+    assert sum(map(bool, race(*(partial(take, person) for person in people)))) == 1

@@ -1,0 +1,58 @@
+"""The questions that wait for a reviewer."""
+
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+
+from curation.access import assignments_for
+from curation.impartiality import confirmed_credentials
+from curation.models import Assignment, Question, State
+from curation.models.assignments import ROUNDS, ReviewPolicy
+from reviewers.conflicts import in_conflict_with
+from stumper.accounts.models import Benchmark, User
+
+STATE_OF_ROUND = {1: State.ROUND_1, 2: State.ROUND_2}
+Status = Assignment.Status
+# An assignment that keeps its reviewer from being given the question again.
+RULES_OUT = Q(status=Status.DECLINED) | (
+    Q(revision__question__current=F("revision")) & ~Q(status=Status.LAPSED)
+)
+
+
+def queue_of(user: User, benchmark: Benchmark) -> QuerySet[Assignment]:
+    mine = assignments_for(user, benchmark).filter(round__in=ROUNDS)
+    return mine.exclude(revision__question__coauthors__user=user)
+
+
+def open_assignments(benchmark: Benchmark) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(
+        revision__question__benchmark=benchmark, round__in=ROUNDS, status=Status.OPEN
+    )
+
+
+def awaits_confirmation(user: User, policy: ReviewPolicy) -> bool:
+    confirmed = confirmed_credentials(policy.benchmark_id)
+    return policy.needs_confirmation and not confirmed.filter(user=user).exists()
+
+
+def short_of_reviewers(policy: ReviewPolicy, round_number: int) -> QuerySet[Question]:
+    """Those with too few, and those still in the round with nobody at work: they are tied."""
+    staffed = (
+        Assignment.objects.filter(
+            revision=OuterRef("current"),
+            round=round_number,
+            status__in=[Status.OPEN, Status.SCORED],
+        )
+        .values("revision")
+        .annotate(taken=Count("pk"), open=Count("pk", filter=Q(status=Status.OPEN)))
+        .filter(taken__gte=policy.reviews_needed(round_number), open__gt=0)
+    )
+    return Question.objects.filter(
+        ~Exists(staffed), benchmark=policy.benchmark_id, state=STATE_OF_ROUND[round_number]
+    )
+
+
+def waiting_for(user: User, policy: ReviewPolicy, round_number: int) -> QuerySet[Question]:
+    """Questions that need another review, and that this person may give."""
+    if awaits_confirmation(user, policy):
+        return Question.objects.none()
+    done = Q(pk__in=user.assignments.filter(RULES_OUT).values("revision__question"))
+    return short_of_reviewers(policy, round_number).exclude(done | in_conflict_with(user, policy))
