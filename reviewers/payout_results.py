@@ -49,7 +49,7 @@ class Result(NamedTuple):
 
     def is_for(self, minor: int, currency: str) -> bool:
         """Whether the row states just this sum, in any of the usual spellings."""
-        if not (found := _AMOUNT.fullmatch(self.amount.upper())):
+        if not (found := _AMOUNT.fullmatch(self.amount.upper().replace("US$", "USD"))):
             return False
         marks = [*re.findall(_MARK, found[0]), self.currency.upper() or currency]
         whole = re.sub(r"\D", "", found["whole"])

@@ -1,7 +1,7 @@
 """What each row of a results file means for the ledger. Nothing here writes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import TextChoices
@@ -11,10 +11,9 @@ from reviewers.ledger import BOUNCED, Kind
 from reviewers.models import LedgerEntry
 from reviewers.payout_results import Result
 from stumper.accounts.models import Benchmark, User
-from stumper.tables import column_name
 
 PAID = {"paid", "completed", "success"}
-PENDING = {"pending", "processing", "unclaimed", "onhold", "on_hold"}
+PENDING = {"pending", "processing", "unclaimed", "onhold", "on hold"}
 RETURNED = {"returned", "refunded", "reversed"}
 FAILED = {"failed", "denied", "blocked", "cancelled", "canceled"} | RETURNED
 
@@ -64,12 +63,15 @@ def reconcile(
         award_states[entry.award_id] = entry.kind
         if entry.payment:
             histories[entry.payment.reference].append(entry)
-    _recall_transactions(benchmark, histories)
+    for result in _earlier_results(benchmark):
+        _name_transaction(histories.get(result.reference, ()), result)
 
     found = []
     first_sent: dict[str, Result] = {}
     # Payments go first, so that the order of a file's rows never makes a paid award owed again.
-    for result in sorted(results, key=lambda each: _status(each) not in PAID):
+    for result in sorted(
+        results, key=lambda r: (_status(r) not in PAID, _status(r) not in PENDING)
+    ):
         if not (history := histories.get(result.reference)):
             detail = "No batch of this benchmark has this id."
             found.append((result, Finding(*result[:2], None, Outcome.UNKNOWN_ID, detail)))
@@ -96,27 +98,30 @@ def reconcile(
             outcome, detail = Outcome.OWN, "Another organiser must import this row."
         if outcome in ENTERED:
             history.append(LedgerEntry(kind=outcome.value, transaction_id=result.transaction_id))
+        _name_transaction(history, result)
         found.append((result, Finding(*result[:2], award.pk, outcome.value, detail)))
     return found
 
 
-def _recall_transactions(benchmark: Benchmark, histories: dict[str, list[LedgerEntry]]) -> None:
-    """A payment entered by hand is the first transaction reported for it, so a second shows."""
-    unnamed = {
-        reference: entry
-        for reference, history in histories.items()
-        for entry in history
-        if entry.kind == Kind.PAID and not entry.transaction_id
-    }
+def _earlier_results(benchmark: Benchmark) -> Iterator[Result]:
     files = benchmark.results_files.exclude(applied_at=None).order_by("applied_at")
-    for rows in files.values_list("rows", flat=True):
-        for result in map(Result._make, rows):
-            if result.transaction_id and result.reference in unnamed and _status(result) in PAID:
-                unnamed.pop(result.reference).transaction_id = result.transaction_id
+    for rows in files.values_list("rows", flat=True).iterator(chunk_size=1):
+        yield from map(Result._make, rows)
+
+
+def _name_transaction(history: Sequence[LedgerEntry], result: Result) -> None:
+    """Take an open or hand-entered payment to be the first transaction reported for it.
+
+    Only then does a second one show. The saved entries do not change.
+    """
+    for entry in history:
+        statuses = {Kind.BATCHED: PENDING, Kind.PAID: PAID}.get(Kind(entry.kind), set())
+        if _status(result) in statuses and not entry.transaction_id:
+            entry.transaction_id = result.transaction_id
 
 
 def _status(result: Result) -> str:
-    return column_name(result.status.lower())
+    return result.status.lower()
 
 
 def _is_another_transaction(result: Result, entry: LedgerEntry) -> bool:
@@ -129,6 +134,8 @@ def _judge_sent(
 ) -> tuple[Outcome, str]:
     """Money has left the account, whether or not it has arrived."""
     last, is_paid = history[-1], _status(result) in PAID
+    if last.kind == Kind.BATCHED and not is_paid and _is_another_transaction(result, last):
+        return Outcome.DUPLICATE, f"This id is already under way as {last.transaction_id}."
     if last.kind == Kind.BATCHED:
         return (Outcome.PAID, "") if is_paid else (Outcome.OPEN, f"It says “{result.status}”.")
     paid = next((entry for entry in history if entry.kind == Kind.PAID), None)
@@ -148,6 +155,8 @@ def _judge_sent(
 
 def _judge_failure(result: Result, history: Sequence[LedgerEntry]) -> tuple[Outcome, str]:
     last = history[-1]
+    if last.kind == Kind.BATCHED and _is_another_transaction(result, last):
+        return Outcome.CONFLICT, f"This id is also under way as {last.transaction_id}."
     if last.kind == Kind.BATCHED:
         return Outcome.FAILED, result.reason
     if last.kind in BOUNCED:
