@@ -76,7 +76,7 @@ def _sketches_of(benchmark: Benchmark, wanted: Ids) -> tuple[Ids, Sketches]:
 
 
 def _sketch_again(ids: Ids) -> Sketches:
-    parts = [np.empty((0, BINS), np.uint16)]
+    parts = [sketch([])]
     for batch in bulk.batches(ids.tolist(), FEW):
         found = Problem.objects.filter(pk__in=batch).values_list("pk", "text", "choices")
         texts = {pk: wording(text, choices) for pk, text, choices in found}

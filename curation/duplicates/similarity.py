@@ -11,8 +11,8 @@ Terms = frozenset[str]
 NEAR = 0.5  # The similarity from which two questions are near-duplicates.
 MAX_LENGTH = 3000  # Of a longer text, the start and the end are compared.
 STEM_LENGTH = 6
-OWN_TERMS = 6  # About three words: with as many on each side, two texts are not mere copies.
-STOCK_USES = 3
+OWN_TERMS = 6  # About three words: a text that adds fewer to another is a mere copy.
+STOCK_USES = 3  # So many different questions make a term boilerplate.
 
 # Thai, Lao, Tibetan, Burmese, Khmer, kana, Han and Hangul: each character counts as a word.
 UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
@@ -36,30 +36,23 @@ def terms_of(text: str) -> Terms:
 
 def similarity(first: Terms, second: Terms, boilerplate: Terms = frozenset()) -> float:
     """From 0 to 1: the share of their terms, boilerplate aside, that the two have in common."""
-    shared = first & second
-    telling, differing = len(shared - boilerplate), len((first ^ second) - boilerplate)
-    if not shared:
-        return 0.0
-    if _are_copies(first, second):
-        telling, differing = len(shared), len(first ^ second)
-    return 2 * telling / (2 * telling + differing) if telling else 0.0
+    shared, differing = first & second, first ^ second
+    if not all(map(_is_number, differing)):  # The same words are a match, however common.
+        shared, differing = shared - boilerplate, differing - boilerplate
+    return 2 * len(shared) / (2 * len(shared) + len(differing)) if shared else 0.0
 
 
 def boilerplate_of(questions: Iterable[Terms]) -> Terms:
     """The terms that several different questions use. Copies of one question count once."""
     different: list[Terms] = []
-    # Longest first: a text that is nearly all boilerplate differs little from every other.
-    for terms in sorted(questions, key=len, reverse=True):
-        if not any(_differ_little(terms, other) for other in different):
+    worded = (frozenset(term for term in terms if not _is_number(term)) for terms in questions)
+    # Longest first: a text that is nearly all boilerplate adds little to any other.
+    for terms in sorted(worded, key=len, reverse=True):
+        if all(len(terms - other) >= OWN_TERMS for other in different):
             different.append(terms)
     uses = Counter(term for terms in different for term in terms)
     return frozenset(term for term, count in uses.items() if count >= STOCK_USES)
 
 
-def _are_copies(first: Terms, second: Terms) -> bool:
-    return all(term[0].isdigit() and " " not in term for term in first ^ second)
-
-
-def _differ_little(first: Terms, second: Terms) -> bool:
-    own = min(first - second, second - first, key=len)
-    return sum(not term[0].isdigit() for term in own) < OWN_TERMS
+def _is_number(term: str) -> bool:
+    return term[0].isdigit()

@@ -11,7 +11,7 @@ from stumper.inference.problems import digest
 from stumper.tables import SUFFIXES
 
 MAX_FILE_BYTES = 500 * 1024 * 1024
-TOO_LARGE = f"The file is larger than {MAX_FILE_BYTES >> 20} MB. Split it, or use `stumper import`."
+TOO_LARGE = f"The file is larger than {MAX_FILE_BYTES >> 20} MB. Split it, or use the command line."
 ENDINGS = (*SUFFIXES, ".zip")
 COLUMN_PREFIX = "column:"
 

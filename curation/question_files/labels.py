@@ -1,6 +1,7 @@
 """A question's language and tags."""
 
 import re
+import unicodedata
 from typing import Any
 
 from curation.content import MAX_LABEL_LENGTH, MAX_LANGUAGE_LENGTH, MAX_TAGS, Content
@@ -8,7 +9,7 @@ from curation.question_files.cells import is_placeholder, items, label, structur
 from curation.question_files.layout import Layout
 from stumper.errors import InputError
 
-_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*", re.IGNORECASE | re.ASCII)
+_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
 _NAMED = (
     "arabic:ar bengali:bn chinese:zh czech:cs dutch:nl english:en french:fr german:de greek:el "
     "hebrew:he hindi:hi indonesian:id italian:it japanese:ja korean:ko persian:fa polish:pl "
@@ -22,10 +23,15 @@ def add_labels(content: Content, row: dict[str, Any], layout: Layout, is_final: 
     tags = _tags(row[layout.tags]) if layout.tags else {}
     for column in layout.tag_columns:
         if not is_placeholder(row[column]):
-            tags[label(column, "tag's name")] = _value(row[column], column)
+            value = _value(row[column], column)
+            # pandas writes 2024.0 if any row lacks a year.
+            tags[label(column, "tag's name")] = (
+                value.removesuffix(".0") if column == "year" else value
+            )
     if layout.language and (is_final or not is_placeholder(row[layout.language])):
         name = _value(row[layout.language], "language")
-        code = _CODES.get(name.lower(), name.replace("_", "-"))
+        plain = unicodedata.normalize("NFKC", name).rstrip(".")
+        code = _CODES.get(plain.lower(), plain.replace("_", "-"))
         if len(code) <= MAX_LANGUAGE_LENGTH and _CODE.fullmatch(code):
             content.language = code
         else:  # Such as Python.

@@ -26,6 +26,7 @@ def read(tmp_path):
         ({"tags": ["dp", "graphs"]}, "", {"tags": "dp, graphs"}),
         ({"tags": [], "language": None}, "", {}),
         ({"lang": "pt_BR"}, "pt-BR", {}),
+        ({"language": "ｅｎ.", "year": 2024.0}, "en", {"year": "2024"}),
         ({"language": "Korean"}, "ko", {}),
         ({"language": "Python"}, "", {"language": "Python"}),
     ],
