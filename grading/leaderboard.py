@@ -12,6 +12,7 @@ from grading.metrics import shared_ranks
 from grading.models import Run
 from grading.results import Result, results_of
 from stumper.inference.models import Job
+from stumper.inference.prompts import JUDGE_PROMPT_NAME
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def leaderboard_of(
     """One entry for each model and prompt among `runs`."""
     every = list(runs.filter(release=release).order_by("pk"))
     wanted = [run for run in every if prompt in ("", run.prompt)]
-    results, panel = results_of(wanted, text_only=text_only), _panel_of(release)
+    has_images = release.items.exclude(revision__image="").exists()
+    results, panel = results_of(wanted, text_only=text_only and has_images), _panel_of(release)
     entries = [
         Entry(
             run,
@@ -70,7 +72,7 @@ def leaderboard_of(
     return Leaderboard(
         release=release,
         text_only=text_only,
-        has_images=release.items.exclude(revision__image="").exists(),
+        has_images=has_images,
         prompts=sorted({run.prompt for run in every}),
         entries=_ranked(_one_for_each_model(entries, release)),
     )
@@ -88,11 +90,12 @@ def _marking(run: Run) -> tuple[int | None, bool, str]:
 
 def _one_for_each_model(entries: Sequence[Entry], release: Release) -> list[Entry]:
     """Chosen without looking at the score, so that trying several judges gains nothing."""
-    judge = ModelPolicy.objects.filter(benchmark=release.benchmark_id).values_list("judge").first()
+    policy = ModelPolicy.objects.filter(benchmark=release.benchmark_id)
+    judge = policy.values_list("judge", flat=True).first()
 
     def preference(entry: Entry) -> tuple[bool, bool, int, int]:
-        is_usual = entry.run.job.uses_rules and (entry.run.job.judge_id,) == judge
-        return not entry.why_unranked, is_usual, entry.run.repeats, entry.run.pk
+        is_usual = _marking(entry.run) == (judge, True, JUDGE_PROMPT_NAME if judge else "")
+        return not entry.why_unranked, is_usual, entry.run.repeats, -entry.run.pk
 
     best = {(e.run.job.model_id, e.run.prompt): e for e in sorted(entries, key=preference)}
     return list(best.values())

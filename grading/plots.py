@@ -152,7 +152,11 @@ def _room_beside(x: float, y: float, width: float, taken: list[Box]) -> Box | No
         for side in (1, -1):
             box = Box(x + side * (width / 2 + 8), y + lines * LINE_HEIGHT, width)
             fits = LEFT + width / 2 <= box.x <= WIDTH - width / 2
-            if fits and TOP / 2 <= box.y <= BOTTOM and not any(map(box.overlaps, taken)):
+            if (
+                fits
+                and TOP / 2 <= box.y <= BOTTOM - LINE_HEIGHT / 2
+                and not any(map(box.overlaps, taken))
+            ):
                 return box
     return None
 

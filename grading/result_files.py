@@ -127,6 +127,8 @@ def read_predictions(path: Path) -> dict[str, Prediction]:
 
 def _count(usage: Any, name: str) -> int | None:
     value = usage.get(name) if isinstance(usage, dict) else None
+    if isinstance(value, str) and value.strip().isdecimal() and len(value) < 20:
+        value = int(value)
     return int(value) if isinstance(value, int | float) and 0 <= value < 2**40 else None
 
 

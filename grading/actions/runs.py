@@ -81,8 +81,7 @@ def judge_again(
     require_role(actor, run.benchmark, *RELEASE_READERS)
     lock_benchmark(run.benchmark)
     source = run.job
-    if source.attempts.filter(reply=None, stage__lt=Stage.DONE).exists():
-        raise InputError(f"Run {run.pk} has questions still to ask. Let it finish first.")
+    _require_all_asked(run)
     again = Run(
         release=run.release,
         repeats=run.repeats,
@@ -99,12 +98,18 @@ def judge_again(
         budget=budget,
     )
     if twin := _twin_of(again, job):
-        if may_steer(actor, twin) and not twin.job.attempts.filter(stage=Stage.ASK).exists():
+        _require_all_asked(twin)
+        if may_steer(actor, twin):
             resume_marking(twin.job, budget=twin.job.budget if budget is None else budget)
             record(actor, "run.resumed", twin, budget=twin.job.budget)
         return twin
     mark_replies_of(source, job)
     return save_run(actor, again, job, "run.judged_again", source=run.pk)
+
+
+def _require_all_asked(run: Run) -> None:
+    if run.job.attempts.filter(stage=Stage.ASK).exists():
+        raise InputError(f"Run {run.pk} has questions still to ask. Let it finish first.")
 
 
 def _twin_of(run: Run, job: Job) -> Run | None:

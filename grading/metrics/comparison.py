@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from grading.metrics.accuracy import Z_95, Interval
-from grading.metrics.outcomes import Floats, Outcomes
+from grading.metrics.outcomes import Floats, Integers, Outcomes
 
 SIGNIFICANCE = 0.05
 MOST_EXACT_TERMS = 100_000
@@ -31,8 +31,7 @@ class Comparison:
 
 def compare(a: Outcomes, b: Outcomes) -> Comparison | None:
     """A paired test in which each question counts once. None when no question is in both."""
-    in_b = {question: position for position, question in enumerate(b.question_ids)}
-    partners = np.array([in_b.get(question, -1) for question in a.question_ids], dtype=np.intp)
+    partners = _partners(a, b)
     ours = np.flatnonzero(partners >= 0)
     if not len(ours):
         return None
@@ -73,6 +72,14 @@ def shared_ranks(runs: Sequence[Outcomes]) -> list[int]:
             leaders, rank = equals, len(ranks) + 1
         ranks |= dict.fromkeys(equals, rank)
     return [ranks[position] for position in range(len(runs))]
+
+
+def _partners(a: Outcomes, b: Outcomes) -> Integers:
+    """Where each of a's questions is in b, or -1."""
+    if a.question_ids == b.question_ids:  # As on a leaderboard.
+        return np.arange(len(a.question_ids))
+    in_b = {question: position for position, question in enumerate(b.question_ids)}
+    return np.array([in_b.get(question, -1) for question in a.question_ids], dtype=np.intp)
 
 
 def _is_ahead(leader: Outcomes, other: Outcomes) -> bool:

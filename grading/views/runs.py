@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
@@ -12,7 +12,7 @@ from curation.models import ModelPolicy
 from grading import access, plots
 from grading.actions.predictions import Imported, import_predictions
 from grading.actions.runs import STOPPING, judge_again, start_run, steer_run
-from grading.attempts import SOURCES
+from grading.attempts import SOURCES, STATUSES
 from grading.conditions import conditions_of
 from grading.estimates import estimate_run
 from grading.exports import FORMATS, SVG
@@ -29,9 +29,11 @@ from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
 from stumper.inference.access import approved_models
 from stumper.inference.models import Attempt
-from stumper.inference.outcomes import Reason
+from stumper.inference.outcomes import FINAL_REASONS, Reason
 from stumper.inference.progress import progress_of
 from stumper.web import announcing, bind, errors_on, on_disk, paginate, reload_page
+
+TALLY = {status: Count("pk", filter=STATUSES[status]) for status in ("right", "scored", "unscored")}
 
 
 @benchmark_view(*RELEASE_READERS)
@@ -40,12 +42,7 @@ def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     tallies = (
         Attempt.objects.filter(job__in=[run.job_id for run in page])
         .values("job")
-        .annotate(
-            attempts=Count("pk"),
-            right=Count("pk", filter=Q(correct=True)),
-            unscored=Count("pk", filter=Q(correct=None)),
-            open=Count("pk", filter=IS_OPEN),
-        )
+        .annotate(**TALLY, attempts=Count("pk"), open=Count("pk", filter=IS_OPEN))
     )
     by_job = {t["job"]: {**t, "percent": 100 * t["right"] / t["attempts"]} for t in tallies}
     context = {"page": page, "rows": [(run, by_job[run.job_id]) for run in page]}
@@ -90,30 +87,44 @@ def estimate(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 @benchmark_view(*RELEASE_READERS)
 def run(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
     found = access.get_run_for(request.user, benchmark, pk)
-    progress, outcomes = progress_of(found.job), outcomes_of(found)
-    calibration = calibration_report(outcomes)
-    by = wanted if (wanted := request.GET.get("by", "")) in DIMENSIONS else "category"
-    counts = dict(found.job.attempts.values_list("verdict__source").annotate(Count("pk")))
-    context: dict[str, Any] = {
+    progress = progress_of(found.job)
+    unscored = {group.reason: group.count for group in progress.unscored}
+    # An imported file's gaps stay gaps, and without a judge the undecided stay undecided.
+    lasting = {*FINAL_REASONS, Reason.UNDECIDED, *([Reason.TRANSPORT] if found.is_imported else [])}
+    context = {
         "run": found,
         "progress": progress,
         "may_steer": access.may_steer(request.user, found),
-        "undecided": sum(g.count for g in progress.unscored if g.reason == Reason.UNDECIDED),
+        "undecided": unscored.get(Reason.UNDECIDED),
+        "can_retry": bool(unscored.keys() - lasting),
+        "conditions": conditions_of(found),
+        **(_so_far(found) if found.job.is_running else _results(request, found)),
+    }
+    return render(request, "grading/run.html", context)
+
+
+def _so_far(run: Run) -> dict[str, Any]:
+    return {"so_far": run.job.attempts.aggregate(**TALLY)}
+
+
+def _results(request: SignedInRequest, run: Run) -> dict[str, Any]:
+    outcomes = outcomes_of(run)
+    calibration = calibration_report(outcomes)
+    by = wanted if (wanted := request.GET.get("by", "")) in DIMENSIONS else "category"
+    counts = dict(run.job.attempts.values_list("verdict__source").annotate(Count("pk")))
+    return {
         "figures": headline(outcomes),
         "calibration": calibration,
-        "conditions": conditions_of(found),
-        "usage": usage_of(found.job.attempts.all()),
+        "diagram": calibration and mark_safe(plots.reliability_diagram(calibration)),
+        "risk_plot": calibration and mark_safe(plots.risk_coverage_plot(calibration)),
+        "usage": usage_of(run.job.attempts.all()),
         "sources": [(name, s.label, counts[s]) for name, s in SOURCES.items() if s in counts],
         "dimensions": DIMENSIONS,
         "by": by,
         "dimension": DIMENSIONS[by],
-        "page": paginate(request, groups_of(found, by), 200),
+        "page": paginate(request, groups_of(run, by), 200),
         "formats": {n: f for n, f in FORMATS.items() if calibration or f.media_type != SVG},
     }
-    if calibration:
-        context["diagram"] = mark_safe(plots.reliability_diagram(calibration))
-        context["risk_plot"] = mark_safe(plots.risk_coverage_plot(calibration))
-    return render(request, "grading/run.html", context)
 
 
 @benchmark_view(*RELEASE_READERS)
@@ -121,7 +132,7 @@ def progress(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRes
     found = access.get_run_for(request.user, benchmark, pk)
     if not found.job.is_running:
         return reload_page()
-    context = {"run": found, "progress": progress_of(found.job)}
+    context = {"run": found, "progress": progress_of(found.job), **_so_far(found)}
     return render(request, "grading/_progress.html", context)
 
 

@@ -92,8 +92,9 @@ def test_different_prompts_and_judges_are_never_mixed_silently(lab, board, page)
     assert "marked in the same way" in board(prompt="standard-1")["warnings"][0]
 
 
-def test_trying_a_kinder_judge_does_not_move_a_models_entry(lab, board):
-    run = lab.run([VAGUE], judge=lab.judge("no", usual=True))
+@pytest.mark.parametrize("usual", [True, False])
+def test_trying_a_kinder_judge_does_not_move_a_models_entry(lab, board, usual):
+    run = lab.run([VAGUE], judge=lab.judge("no", usual=usual))
     finished(judge_again(actor=lab.researcher, run=run, judge=lab.judge("yes", "kind")))
     steer_run(actor=lab.researcher, run=lab.start(lab.model("dropped", None)), command="cancel")
 

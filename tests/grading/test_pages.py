@@ -148,7 +148,7 @@ def test_accuracy_comes_with_the_number_unscored_and_the_cause(lab, page):
     shown = page.get(lab.url("run", run.pk)).text
     for words in (
         "This run is incomplete.",
-        "1 right of 2 scored, 2 unscored",
+        '1 right of 2 scored, <span class="nowrap">2 unscored',
         "<strong>50.0%",
         "<strong>25.0%",
         "1 unscored: Cut off at the token limit",

@@ -85,15 +85,17 @@ def test_the_same_file_is_stored_once_whatever_the_judge(lab, imported):
     assert statuses(imported(predicting(lab, [WRONG]))) == ["wrong"]
 
 
-def test_a_retry_asks_the_judge_and_never_the_model(lab, imported):
+def test_a_retry_asks_the_judge_and_never_the_model(lab, page, imported):
     lab.seal(2)
     judge = lab.model("judge", lambda body: NO_CREDIT)
     run = imported(predicting(lab, [VAGUE]), judge=judge.pk)
     lab.scripts["judge"] = lambda body: rules("yes")
+    assert "Retry unscored" in page.get(lab.url("run", run.pk)).text
 
     resume_run(actor=lab.researcher, run=run)
 
     assert statuses(finished(run)) == ["right", "unscored"]
+    assert "Retry unscored" not in page.get(lab.url("run", run.pk)).text
     assert Call.objects.filter(model=run.job.model).count() == 1
     Approval.objects.create(benchmark=lab.benchmark, model=run.job.model)
     with pytest.raises(InputError, match="cannot be asked"):
@@ -149,6 +151,7 @@ def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_kept(
     [
         (100, 70, 110, (10, 100, 70)),
         (100, 70, 180, (10, 170, 70)),
+        ("100", 70.0, None, (10, 100, 70)),
         (100, 900, None, (10, 1000, 900)),
         ("many", -1, True, (10, None, None)),
     ],
