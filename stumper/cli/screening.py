@@ -1,4 +1,5 @@
 import json
+import time
 from argparse import Namespace
 
 from curation.actions.pools import screen_pool, steer_pool
@@ -38,8 +39,12 @@ def screen(arguments: Namespace) -> int:
         return is_running or pool.screenings.filter(outcome="").exists()
 
     while is_under_way():
-        settle_screenings()
-        SiteWorker().run(until_idle=True)
+        if not settle_screenings():
+            time.sleep(1)  # Contributors go first.
+        # Other jobs may need keys that the site has and this shell lacks.
+        worker = SiteWorker()
+        worker.jobs = worker.jobs.filter(screenings__pool=pool)
+        worker.run(until_idle=True)
     _report(pool, as_json=arguments.json)
     return 0 if pool.status == PoolScreening.Status.FINISHED else EXIT_UNFINISHED
 
