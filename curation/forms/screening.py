@@ -138,7 +138,7 @@ class DisputeForm(forms.Form):
         label="Why is the verdict wrong?",
         max_length=2000,
         widget=forms.Textarea({"rows": 4}),
-        help_text="Only organisers read this. If your key is at fault, revise the question.",
+        help_text="Reviewers do not see this. If your key is at fault, revise the question.",
     )
 
 

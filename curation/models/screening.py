@@ -69,7 +69,7 @@ class PoolScreening(models.Model):
 class Screening(models.Model):
     benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="screenings")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="screenings")
-    wording = models.CharField(max_length=64, db_index=True)  # Shared by trivial edits.
+    wording = models.CharField(max_length=64)  # Shared by trivial edits.
     copied_from = models.ManyToManyField(Question, related_name="+")
     policy = models.JSONField()  # A Plan, as it stood at the start.
     pool = models.ForeignKey(PoolScreening, models.PROTECT, null=True, related_name="screenings")
@@ -88,6 +88,9 @@ class Screening(models.Model):
     flags = models.JSONField(default=dict)  # Each kind of flag that was raised, and its message.
     requested_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     requested_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["wording", "benchmark", "outcome"], name="by_wording")]
 
     def is_panel_job(self, job_id: int) -> bool:
         return job_id not in (self.search_job_id, self.key_job_id)

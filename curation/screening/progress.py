@@ -27,7 +27,7 @@ def mark_of(attempt: Attempt) -> bool | None:
 
 def attempts_by_screening(screenings: Iterable[Screening]) -> dict[int, list[Attempt]]:
     attempts = Attempt.objects.filter(job__screenings__in=screenings).select_related("job")
-    found = defaultdict(list)
+    found: dict[int, list[Attempt]] = defaultdict(list)
     for attempt in attempts.annotate(screening=F("job__screenings")).order_by("pk"):
         found[attempt.screening].append(attempt)
     return found

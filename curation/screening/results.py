@@ -1,16 +1,27 @@
 from typing import Any
 
+from django.db.models import QuerySet
+
 from curation.models import Revision, Screening, State
 from curation.models.screening import ChoiceRule
 from curation.screening.flags import TITLES
 from curation.screening.plans import panel_of
 from curation.screening.tries import tries_before
-from stumper.inference.models import Attempt
+from stumper.inference.models import Attempt, Job
 from stumper.inference.outcomes import Stage
 
 
 def latest_screening(revision: Revision) -> Screening | None:
     return revision.screenings.filter(is_report=False).order_by("pk").last()
+
+
+def panel_jobs(screenings: QuerySet[Screening]) -> QuerySet[Job]:
+    """The jobs that questions had to stump: no pool's reports, and no advice."""
+    tries = screenings.filter(is_report=False)
+    jobs = Job.objects.filter(screenings__in=tries)
+    for adviser in ("search_job", "key_job"):
+        jobs = jobs.exclude(pk__in=tries.exclude(**{adviser: None}).values(adviser))
+    return jobs
 
 
 def can_be_disputed(screening: Screening, attempt: Attempt) -> bool:

@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from curation.actions.submitting import submit_question
-from curation.models import Assignment, State
+from curation.models import Assignment, Screening, State
 from curation.screening.agreement import Answer, agreement_against_key
-from curation.screening.results import screening_of
+from curation.screening.results import panel_jobs, screening_of
 from stumper.accounts.models import Role
 from stumper.notices.models import Notice
 from stumper.simulated import Wire
@@ -149,6 +149,7 @@ def test_the_search_and_key_checks_flag_and_never_decide(
     question = write()
     assert screened(question) == State.STUMPED
     assert latest(question).flags.keys() == flags
+    assert [job.model.model_id for job in panel_jobs(Screening.objects.all())] == ["m0"]
     sent = {request["model"]: str(request["messages"]) for request in provider.requests}
     assert [name for name in sent if "secret rationale" in sent[name]] == ["reader"]
     assert "42" not in sent["reader"]
