@@ -496,7 +496,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("wording", models.CharField(db_index=True, max_length=64)),
+                ("wording", models.CharField(max_length=64)),
                 ("policy", models.JSONField()),
                 ("is_report", models.BooleanField(default=False)),
                 ("stages_started", models.PositiveSmallIntegerField(default=0)),
@@ -858,5 +858,9 @@ class Migration(migrations.Migration):
                 fields=("revision", "reviewer"),
                 name="one_review_each",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="screening",
+            index=models.Index(fields=["wording", "benchmark", "outcome"], name="by_wording"),
         ),
     ]
