@@ -54,7 +54,7 @@ def import_questions(
     accepted: bool = False,
     update: bool = False,
 ) -> ImportReport:
-    """Store the questions as they are read. `actions.uploads` reads them before it locks."""
+    """Store the questions as they are read. `actions.staging` reads them before it locks."""
     batches = bulk.batches(prepared(questions))
     return store(
         actor=actor, benchmark=benchmark, batches=batches, accepted=accepted, update=update

@@ -4,7 +4,7 @@ from django.urls import path
 from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
-from curation.actions.uploads import import_staged, staged
+from curation.actions.staging import import_staged, staged
 from curation.forms.importing import ApiImportForm
 from curation.import_preview import describe_faults, preview_import
 from curation.question_files import FaultyFileError

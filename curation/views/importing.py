@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from curation.actions import uploads
+from curation.actions import staging, uploads
 from curation.forms.importing import USES, PreviewForm, UploadForm
 from curation.import_preview import SHOWN_FAULTS, preview_import
 from curation.models.importing import Upload
@@ -64,8 +64,8 @@ def _confirm(request: SignedInRequest, upload: Upload, path: Path, form: Preview
         messages.warning(request, "You changed a setting. Check this preview, then import.")
         return False
     try:
-        with uploads.staged(path, form.columns) as file:
-            report = uploads.import_staged(
+        with staging.staged(path, form.columns) as file:
+            report = staging.import_staged(
                 actor=request.user, benchmark=upload.benchmark, file=file, **form.options
             )
     except InputError:  # The preview that follows has the reasons.

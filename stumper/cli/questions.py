@@ -4,7 +4,7 @@ from argparse import Namespace
 from django.db import transaction
 
 from curation import exports
-from curation.actions.uploads import import_staged, staged
+from curation.actions.staging import import_staged, staged
 from curation.import_preview import preview_import
 from curation.question_files import FaultyFileError
 from stumper.accounts.models import Benchmark

@@ -9,7 +9,7 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from curation.actions import uploads
+from curation.actions import staging, uploads
 from curation.duplicates import index, near_duplicates_for
 from curation.exports import question_lines
 from curation.forms import importing as forms
@@ -132,14 +132,14 @@ def test_a_file_too_large_or_of_another_kind_is_refused_at_once(upload, monkeypa
 
 
 def test_the_file_is_read_before_the_lock_is_taken(transactional_db, upload, monkeypatch):
-    page, read, locked = upload(SET), uploads.read_questions, []
+    page, read, locked = upload(SET), staging.read_questions, []
 
     def watched(*arguments):
         for question in read(*arguments):
             locked.append(connection.in_atomic_block)
             yield question
 
-    monkeypatch.setattr(uploads, "read_questions", watched)
+    monkeypatch.setattr(staging, "read_questions", watched)
     confirm(page)
     assert locked == [False, False]
 
