@@ -34,7 +34,8 @@ TRANSITIONS: dict[str, set[State]] = {
 
 def lock(question: Question) -> None:
     """Hold the question until the transaction ends, and bring `question` up to date."""
-    question.refresh_from_db(from_queryset=Question.objects.select_for_update(no_key=True))
+    locking = Question.objects.select_for_update(no_key=True)
+    question.refresh_from_db(fields=["state", "current", "changed_at"], from_queryset=locking)
 
 
 @transaction.atomic

@@ -103,7 +103,8 @@ def submit_review(
     is_verified: bool = False,
 ) -> Review:
     question = _close(actor, assignment, Status.UNSURE if score is None else Status.SCORED)
-    if Assignment.objects.filter(pk=assignment.pk, is_key_hidden=True).exists():
+    # A key is never hidden again, so only a copy that says "hidden" can be out of date.
+    if assignment.is_key_hidden and actor.assignments.get(pk=assignment.pk).is_key_hidden:
         raise InputError("Give your own answer first.")
     if score not in SCALES[assignment.round] and (score, assignment.round) != (None, 1):
         raise InputError(f"That score is not on the scale of round {assignment.round}.")

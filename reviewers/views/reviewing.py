@@ -8,6 +8,7 @@ from django.core.files.storage import default_storage
 from django.db.models import Q
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
@@ -28,6 +29,7 @@ from stumper.web import announcing, bind, errors_on, paginate
 
 REVIEWERS = tuple(ROLE_OF_ROUND.values())
 OPEN = Assignment.Status.OPEN
+SHOWN_BEFORE_SOLVING = ("text", "lettered_choices", "image", "image_description", "language")
 
 
 def workload(request: SignedInRequest) -> list[dict[str, int]]:
@@ -139,8 +141,10 @@ def _solve_first(request: SignedInRequest, assignment: Assignment) -> HttpRespon
         "pk": assignment.pk,
         "round": assignment.round,
         "question_id": revision.question_id,
-        "asked": {"text": revision.text, "lettered_choices": revision.lettered_choices},
-        "has_image": bool(revision.image),
+        "asked": {
+            **{name: getattr(revision, name) for name in SHOWN_BEFORE_SOLVING},
+            "image_url": reverse("review-image", args=[request.benchmark.slug, assignment.pk]),
+        },
         "form": form,
     }
     return render(request, "reviewers/solve.html", context)

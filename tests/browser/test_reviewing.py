@@ -1,0 +1,115 @@
+"""A reviewer's day and an organiser's, on the demo site."""
+
+import re
+from urllib.parse import urljoin
+
+from playwright.sync_api import expect
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def follow(page, *names):
+    for name in names:
+        page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def sees(page, text):
+    expect(page.locator("main")).to_contain_text(text)
+
+
+def state_credentials(page):
+    follow(page, "Reviews", "Credentials and conflicts")
+    page.get_by_label("Highest degree").fill("PhD in topology")
+    page.get_by_label("Subjects").fill("topology, mathematics")
+    press(page, "Save")
+    sees(page, "Awaiting confirmation")
+
+
+def change_settings(page, *labels):
+    follow(page, "Settings", "Review")
+    for label in labels:
+        page.get_by_label(label).check()
+    press(page, "Save")
+    sees(page, "Settings saved.")
+
+
+def test_a_reviewers_day(as_role):
+    organiser, page = as_role("Organiser"), as_role("Reviewer")
+    change_settings(organiser, "Solve first")
+    state_credentials(page)
+    page.get_by_label("E-mail address or institution").fill("Old College")
+    press(page, "Declare conflict")
+    sees(page, "Conflict declared.")
+
+    follow(page, "Your queue")
+    press(page, "Review the next question")
+    sees(page, "Solve it first")
+    expect(page.locator("main")).not_to_contain_text("Rationale")
+    press(page, "I cannot solve it")
+    sees(page, "Rationale")
+    first = page.url
+
+    page.wait_for_load_state()
+    page.keyboard.type("4vfA fine one, but 2 units are missing.")
+    sees(page, "Draft saved.")
+    page.get_by_label("Your comment").fill("Is this in SI units?")
+    press(page, "Post comment")
+    sees(page, "Draft restored.")
+    expect(page.get_by_label("4 · Great")).to_be_checked()
+    expect(page.get_by_label("I verified the rationale")).to_be_checked()
+    expect(page.get_by_label("Feedback to the author")).to_have_value(re.compile("^A fine one"))
+
+    page.wait_for_load_state()
+    page.keyboard.press("Control+Enter")
+    sees(page, "Review saved.")
+    sees(page, "Solve it first")
+    press(page, "Decline: not my field, or a conflict")
+    sees(page, "Declined.")
+    page.goto(first)
+    sees(page, "rationale verified")
+    sees(page, "Is this in SI units?")
+
+
+def test_an_organisers_review_day(as_role):
+    page, reviewer = as_role("Organiser"), as_role("Reviewer")
+    change_settings(page, "Only reviewers whose degree")
+    state_credentials(reviewer)
+    page.goto(urljoin(page.url, "../../reviews/"))
+    follow(page, "Reviewers")
+    sees(page, "PhD in topology")
+    press(page, "Confirm")
+    sees(page, "Reviewer is confirmed.")
+
+    follow(page, "Assign")
+    page.get_by_label("Most unfinished reviews").fill("2")
+    page.get_by_label("outside its field").check()
+    press(page, "Preview")
+    press(page, "Assign 2 reviews")
+    sees(page, "Reviews assigned: 2.")
+    follow(reviewer, "Your queue")
+    sees(reviewer, "You have 2 to finish.")
+
+    follow(page, "Decide")
+    page.wait_for_load_state()
+    page.get_by_label("Tick all on this page").check()
+    count = page.locator("[name=shown]:checked").count()
+    question = page.locator("tbody a").first.get_attribute("href")
+    page.get_by_label("Decision").select_option("Reject")
+    press(page, "Preview")
+    sees(page, "Say why")
+    page.get_by_label("Message to the authors").fill("Out of scope.\nSorry.")
+    press(page, "Preview")
+    sees(page, f"Reject: {count} question")
+    press(page, "Confirm")
+    sees(page, "No question awaits your decision.")
+
+    page.goto(urljoin(page.url, question))
+    sees(page, "Out of scope.")
+    page.get_by_text("Reverse the last decision").click()
+    page.get_by_label("Why, for the author").fill("It is in scope after all.")
+    press(page, "Reverse")
+    sees(page, "Awaiting approval")
+    press(page, "Accept")
+    sees(page, "Accepted.")
