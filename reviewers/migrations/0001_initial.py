@@ -389,6 +389,84 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="QuestionAudit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seed", models.PositiveIntegerField()),
+                ("population", models.PositiveIntegerField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.benchmark",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditCase",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("first_look", "With the auditor"),
+                            ("rebuttal", "Awaiting the author"),
+                            ("final_word", "Awaiting the final word"),
+                            ("agreed", "Auditor agrees"),
+                            ("disagreed", "Auditor disagrees"),
+                        ],
+                        default="first_look",
+                        max_length=10,
+                    ),
+                ),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("objection", models.TextField(blank=True)),
+                ("rebuttal", models.TextField(blank=True)),
+                ("is_conceded", models.BooleanField(default=False)),
+                ("final_word", models.TextField(blank=True)),
+                (
+                    "assignment",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.assignment",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.revision",
+                    ),
+                ),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="cases",
+                        to="reviewers.questionaudit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ResultsFile",
             fields=[
                 (
@@ -555,5 +633,9 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("benchmark", "person"), name="one_payout_account"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="questionaudit",
+            constraint=models.UniqueConstraint(fields=("benchmark", "seed"), name="seed_used_once"),
         ),
     ]
