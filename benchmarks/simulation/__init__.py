@@ -1,0 +1,1 @@
+"""The parts of review_simulation.py."""
