@@ -54,5 +54,7 @@ RULES = {
 
 def entries_by_hand(state: str) -> list[Kind]:
     """What an organiser may enter on one award. Recording a payment approves it as well."""
-    kinds = [k for k, rule in RULES.items() if state in rule.follows and k != Kind.BATCHED]
+    kinds: list[Kind] = [
+        k for k, rule in RULES.items() if state in rule.follows and k != Kind.BATCHED
+    ]
     return [Kind.PAID, *kinds] if state in UNAPPROVED else kinds

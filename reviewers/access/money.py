@@ -28,7 +28,9 @@ def with_balances(awards: QuerySet[Award]) -> QuerySet[Award]:
 def with_state(rows: QuerySet[Any]) -> QuerySet[Any]:
     """Awards or payments, each with the kind of its last entry as `state`."""
     entries = LedgerEntry.objects.filter(**{rows.model._meta.model_name: OuterRef("pk")})
-    return rows.annotate(state=Subquery(entries.order_by("-number").values("kind")[:1]))
+    state = Subquery(entries.order_by("-number").values("kind")[:1])
+    annotated: QuerySet[Any] = rows.annotate(state=state)
+    return annotated
 
 
 def entries_of(awards: QuerySet[Award]) -> QuerySet[LedgerEntry]:

@@ -117,7 +117,7 @@ def waive_prizes(*, actor: User, benchmark: Benchmark) -> None:
 def award_prizes(*, actor: User, benchmark: Benchmark, shown: str) -> int:
     """Award the ranking whose fingerprint is `shown`, once. Return the number of awards."""
     plan = _open_plan(actor, benchmark)
-    # Decisions take these locks, so no acceptance is undone while its prize is being entered.
+    # Held so that no question is retired or revised while its prize is being entered.
     accepted = benchmark.questions.filter(state=State.ACCEPTED).order_by("pk")
     list(accepted.select_for_update(no_key=True).values_list("pk"))
     places = ranking(plan)

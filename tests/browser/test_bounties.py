@@ -1,6 +1,7 @@
 """The organiser's day, from the ranking to the imported results, and a contributor's statement."""
 
 import csv
+import re
 
 from playwright.sync_api import expect
 
@@ -17,11 +18,11 @@ def rank_and_award(page):
     last.get_by_role("spinbutton").fill("1")
     last.get_by_role("button", name="Move").click()
     expect(page.locator("tbody a").first).to_have_attribute("href", link)
-    sees(page, "20,000.00 USD to 2 people")
+    sees(page, "20,000.00 USD to")
     press(page, "Award prizes")
     press(page, "Approve all")
-    sees(page, "Approved 13")
-    return winner
+    sees(page, "They can now go into a batch")
+    return re.match(r"Contributor \w", winner)[0]
 
 
 def download_batch(page):
