@@ -3,6 +3,7 @@
 A message says only "there is work", and goes to every worker. The work itself is in the database.
 """
 
+import logging
 import os
 import threading
 from typing import Any
@@ -34,6 +35,8 @@ app.conf.update(
     # One engine drives hundreds of calls. The second thread discards messages while it is busy.
     worker_pool="threads",
     worker_concurrency=2,
+    # After an outage, this has a task's thread use the consumer's connection, which can hang both.
+    worker_enable_prefetch_count_reduction=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     beat_schedule={"work": {"task": TASK, "schedule": REMINDER_SECONDS}},
@@ -65,6 +68,7 @@ def announce_work() -> None:
 @worker_init.connect
 def prepare_to_work(**details: Any) -> None:
     tune_process()
+    logging.getLogger("httpx2").setLevel(logging.WARNING)  # Or each call is a line of the log.
 
 
 @worker_shutting_down.connect

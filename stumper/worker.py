@@ -19,6 +19,7 @@ class SiteWorker(Engine):
         super().__init__(jobs_for_workers(), settings.WORKER_CONCURRENCY)
         self.is_wanted = is_wanted
         self.settle_at = 0.0
+        self.has_moved = False  # Settling has done something, which may have made new jobs.
 
     @property
     def is_stopping(self) -> bool:
@@ -26,12 +27,16 @@ class SiteWorker(Engine):
             self.stop()
         return super().is_stopping
 
+    @property
+    def is_idle(self) -> bool:
+        return super().is_idle and not self.has_moved
+
     def after_step(self) -> None:
         # The timer catches jobs that another process finished or cancelled.
-        if self.has_job_ended or time.monotonic() > self.settle_at:
-            self.settle_at = time.monotonic() + SETTLE_SECONDS
+        if self.has_job_ended or self.has_moved or time.monotonic() > self.settle_at:
+            self.settle_at, self.has_moved = time.monotonic() + SETTLE_SECONDS, False
             try:
-                settle_screenings()
+                self.has_moved = settle_screenings()
             except DATABASE_AWAY:
                 raise
             except Exception:  # It must not take the calls in flight down with it.

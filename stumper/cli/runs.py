@@ -1,15 +1,17 @@
-"""`stumper run`, and carrying a run out in the foreground."""
+"""`stumper run`, and carrying a run out in the foreground.
+
+Reports need NumPy, so they are imported late: the first calls should not wait for it.
+"""
 
 import json
 import os
 import sys
 import time
 from argparse import Namespace
+from importlib import import_module
 
 from grading.actions.runs import STOPPING, steer_run
-from grading.exports import FORMATS
 from grading.models import Run
-from grading.reports import describe_run, report_run
 from stumper.accounts.models import User
 from stumper.cli import EXIT_INTERRUPTED
 from stumper.cli.acting import act_on
@@ -33,6 +35,7 @@ class ForegroundWorker(Engine):
         self.is_terminal = sys.stderr.isatty()
         self.interval = 0.5 if self.is_terminal else 5
         self.report_at = time.monotonic() + self.interval
+        self.told: set[str] = set()
 
     def stop(self) -> None:
         super().stop()
@@ -41,10 +44,17 @@ class ForegroundWorker(Engine):
             os.write(2, STOPPING_NOTICE.encode())
 
     def after_step(self) -> None:
-        if time.monotonic() < self.report_at or not self.running_jobs:
-            return
-        self.report_at = time.monotonic() + self.interval
-        job = self.running_jobs[0]
+        if any(lane.running for lane in self.lanes.values()):
+            import_module("grading.reports")
+        if self.running_jobs and time.monotonic() >= self.report_at:
+            self.report_at = time.monotonic() + self.interval
+            self._show_progress(self.running_jobs[0])
+
+    def _show_progress(self, job: Job) -> None:
+        clear = "\x1b[K" if self.is_terminal else ""
+        for reason in self.outbox.first_errors.keys() - self.told:
+            self.told.add(reason)
+            say(f"A call failed. {_explained(reason, self.outbox.first_errors[reason])}{clear}")
         progress = progress_of(job)
         parts = [f"{progress.done:,} of {progress.total:,}"]
         if progress.per_second:
@@ -52,7 +62,7 @@ class ForegroundWorker(Engine):
         parts.append(f"{job.failed_calls:,} failed calls")
         if job.model.is_priced:
             parts.append(f"${job.cost:,.2f}")
-        ending = "\x1b[K\r" if self.is_terminal else "\n"
+        ending = f"{clear}\r" if self.is_terminal else "\n"
         print(", ".join(parts), end=ending, file=sys.stderr, flush=True)
 
 
@@ -69,21 +79,29 @@ def carry_out(run: Run, *, concurrency: int | None = None, as_json: bool) -> int
 
 
 def _report(run: Run, *, as_json: bool) -> int:
+    from grading.reports import report_run
+
     report = report_run(run)
     print_figures(report, as_json=as_json)
     sys.stdout.flush()
     if run.is_text_only:
         say("Questions with an image were left out.")
     for reason, count in report["unscored_reasons"].items():
-        say(f"{count:,} unscored. {Reason(reason).label}: {report['errors'][reason]}")
+        say(f"{count:,} unscored. {_explained(reason, report['errors'][reason])}")
     if report["complete"]:
         return 0
     if Reason.UNDECIDED in report["unscored_reasons"]:
         say("A judge (--judge NAME) would mark the stored replies without asking the model again.")
     waiting = f" {report['pending']:,} attempts are waiting." if report["pending"] else ""
-    say(f"Run {run.pk} is incomplete ({run.job.state}).{waiting} {run.job.notice}".rstrip())
+    stopped = f" ({run.job.state})" if run.job.state in STOPPING.values() else ""
+    say(f"Run {run.pk} is incomplete{stopped}.{waiting} {run.job.notice}".rstrip())
     say(f"To carry on, give the same command again, or: stumper run resume {run.pk}")
     return EXIT_INCOMPLETE
+
+
+def _explained(reason: str, error: str) -> str:
+    """A provider's words must not steer the terminal."""
+    return f"{Reason(reason).label}: {''.join(filter(str.isprintable, error))}"
 
 
 def _find(pk: int) -> tuple[User, Run]:
@@ -93,6 +111,8 @@ def _find(pk: int) -> tuple[User, Run]:
 
 
 def list_runs(arguments: Namespace) -> None:
+    from grading.reports import describe_run
+
     related = ("benchmark", "release", "job__model__endpoint", "job__judge__endpoint")
     runs = [describe_run(run) for run in Run.objects.select_related(*related).order_by("pk")]
     if arguments.json:
@@ -109,6 +129,8 @@ def show(arguments: Namespace) -> int:
 
 
 def steer(arguments: Namespace) -> int:
+    from grading.reports import describe_run
+
     actor, run = _find(arguments.run)
     budget = getattr(arguments, "budget", None)
     steer_run(actor=actor, run=run, command=arguments.command, budget=budget)
@@ -119,6 +141,8 @@ def steer(arguments: Namespace) -> int:
 
 
 def export(arguments: Namespace) -> None:
+    from grading.exports import FORMATS
+
     if arguments.format not in FORMATS:
         raise InputError(f"The format must be one of: {', '.join(FORMATS)}.")
     write(FORMATS[arguments.format].write(_find(arguments.run)[1]), arguments.output)

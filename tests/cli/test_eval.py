@@ -1,6 +1,7 @@
 """`stumper eval` and `stumper run`, as real commands."""
 
 import json
+import re
 import shutil
 import signal
 
@@ -9,7 +10,7 @@ import pytest
 from benchmarks.engine.processes import wait_for
 from benchmarks.engine.questions import write_sums
 from benchmarks.engine.sites import Site
-from stumper.simulated import simulated_provider
+from stumper.simulated import Wire, simulated_provider
 from stumper.simulated.sums import solve
 from tests.inference.engine.driving import always, asked
 from tests.shared import shared
@@ -151,6 +152,18 @@ def test_a_dead_endpoint_is_named_and_scores_nothing(site):
     command = site.evaluate(file, gone.url)
     assert report_of(command, 1)["unscored_reasons"] == {"transport": 50}
     assert "Could not connect to 127.0.0.1" in command.errors
+
+
+def test_progress_says_what_fails_while_the_run_goes_on(site, provider):
+    busy = Wire.error(503, "busy", "Try \x1b[2Jlater")
+    provider.options.script = lambda request: provider.stats["requests"] == 1 and busy
+    provider.options.hold = lambda request: provider.requests.index(request) >= 10
+    command = site.evaluate(write_sums(site.folder, 20), provider.url, "--price", 0, 1000)
+    wait_for(lambda: "10 of 20" in command.errors)
+    provider.options.hold = None
+    assert report_of(command)["scored"] == 20
+    assert "A call failed. Provider or network error: HTTP 503: Try [2Jlater" in command.errors
+    assert re.search(r"10 of 20, [\d.]+/s, \d+ s left, 1 failed calls, \$6\.", command.errors)
 
 
 def test_an_estimate_calls_nothing_and_a_budget_stops_the_command(site, provider):

@@ -18,6 +18,8 @@ from stumper.inference.wire.reply import Remedy
 logger = logging.getLogger(__name__)
 COMMIT_WINDOW = 0.05
 LEASE_AHEAD_SECONDS = 0.3
+# Calls that start together also return together, and then each waits for all the others' work.
+BURST = 4
 OVERLOAD = (Reason.RATE_LIMIT, Reason.TRANSPORT, Reason.TIME_LIMIT)
 
 
@@ -29,6 +31,7 @@ class Outbox:
         self.due = float("inf")
         self.hurry = asyncio.Event()
         self.is_closing = False
+        self.first_errors: dict[str, str] = {}  # By reason, for whoever is watching.
 
     def add(self, result: Result) -> None:
         if not self.results:
@@ -84,12 +87,14 @@ class Lane:
         return dropped
 
     def pump(self) -> None:
-        while self.limiter.free > 0 and self.outbox.takes_more:
-            if not (queue := self.urgent or self.bulk):
+        for _ in range(BURST):
+            queue = self.urgent or self.bulk
+            if not (queue and self.limiter.free > 0 and self.outbox.takes_more):
                 return
             running = asyncio.create_task(self._run(queue.popleft(), self.limiter.start()))
             self.running.add(running)
             running.add_done_callback(self.running.discard)
+        asyncio.get_running_loop().call_soon(self.pump)
 
     async def _run(self, task: Task, ticket: int) -> None:
         try:
@@ -105,6 +110,7 @@ class Lane:
             self.limiter.answered()
             self._finish_times.append(time.monotonic())
         if reply and reply.failure:
+            self.outbox.first_errors.setdefault(reply.failure, reply.error)
             plan_retry(result, reply, self.limiter)
         self.outbox.add(result)
         if result.gives_up:

@@ -1,10 +1,10 @@
-"""Taking attempts from the queue, and taking them back from workers that have died."""
+"""Taking attempts from the queue, and putting them back."""
 
 import json
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import F, Q, TextField
+from django.db.models import F, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -15,7 +15,6 @@ from stumper.inference.models import Attempt, Job, Verdict, Worker
 from stumper.inference.outcomes import Source, Stage
 
 MAX_LEASE = 2000
-MISSED_BEATS = 5
 PROBLEM_COLUMNS = (
     "id",
     "failures",
@@ -35,6 +34,13 @@ def is_due() -> Q:
     return Q(worker=None) & (Q(due_at=None) | Q(due_at__lte=timezone.now()))
 
 
+def queue(job: Job | OuterRef, stage: int) -> QuerySet[Attempt]:
+    """The attempts that can be leased now, in turn."""
+    # Given `stage = x`, PostgreSQL may leave the queue's index and read past all that are done.
+    attempts = Attempt.objects.filter(is_due(), job=job, stage__range=(stage, stage))
+    return attempts.order_by("stage", "id")
+
+
 @transaction.atomic
 def lease(
     worker: Worker, job: Job, stage: int, wanted: int, *, untried_first: bool
@@ -45,14 +51,10 @@ def lease(
         allowance.lock_budget(job)
     if capped and (wanted := allowance.requests_allowed(capped, wanted)) <= 0:
         return []
-    # A probe of an endpoint that seems down must not be the question that always fails.
-    order = (F("failures") + F("refusals"), "id") if untried_first else ("id",)
-    rows = (
-        job.attempts.filter(is_due(), stage=stage)
-        .select_for_update(skip_locked=True, of=["self"])
-        .order_by(*order)
-        .values_list(*PROBLEM_COLUMNS, *(() if stage == Stage.ASK else REPLY_COLUMNS))
-    )
+    due = queue(job, stage).select_for_update(skip_locked=True, of=["self"])
+    if untried_first:  # A probe of an endpoint must not be the one question that always fails.
+        due = due.order_by(F("failures") + F("refusals"), "id")
+    rows = due.values_list(*PROBLEM_COLUMNS, *(() if stage == Stage.ASK else REPLY_COLUMNS))
     tasks: Sequence[Task] = [
         Task(job, stage, model, *_decoded(row)) for row in rows[: min(wanted, MAX_LEASE)]
     ]
@@ -99,25 +101,3 @@ def _find_marks_by_judge(tasks: Sequence[Task]) -> None:
 def release(worker: Worker, attempt_ids: Iterable[int]) -> None:
     for batch in bulk.batches(attempt_ids):
         worker.attempts.filter(pk__in=batch).update(worker=None)
-
-
-class Watch:
-    """Frees the leases of any worker whose beat stands still for several of our own.
-
-    Counting beats, not seconds, needs no agreement between clocks, and a database outage, which
-    stops every worker alike, costs nobody a lease.
-    """
-
-    def __init__(self) -> None:
-        self.seen: dict[int, tuple[int, int]] = {}
-
-    def look(self, me: Worker) -> None:
-        holders = Attempt.objects.filter(worker__isnull=False).values("worker")
-        others = Worker.objects.filter(pk__in=holders).exclude(pk=me.pk)
-        seen = {}
-        for pk, beat in others.values_list("pk", "beat"):
-            last, missed = self.seen.get(pk, (None, 0))
-            seen[pk] = (beat, missed + 1 if beat == last else 0)
-            if seen[pk][1] >= MISSED_BEATS:
-                Attempt.objects.filter(worker=pk).update(worker=None)
-        self.seen = seen

@@ -19,14 +19,12 @@ SLOW_RULES = ThreadPoolExecutor(1, "rules")
 
 
 async def ask(task: Task, send: Send) -> Result:
-    message = Message(task.job.instructions, task.prompt)
-    if task.image:
-        try:
-            message.image_uri = await asyncio.to_thread(read_data_uri, task.image)
-        except OSError as error:
-            missing = f"The question's image could not be read ({error.strerror})."
-            return Result(task, reason=Reason.SETTINGS, error=missing)
-    reply = await send(message)
+    try:
+        call = send(await _question(task))
+    except OSError as error:
+        missing = f"The question's image could not be read ({error.strerror})."
+        return Result(task, reason=Reason.SETTINGS, error=missing)
+    reply = await call
     if reply.failure:
         is_reply = reply.failure in FINAL_REASONS
         return Result(task, call=reply, is_reply=is_reply, reason=reply.failure, error=reply.error)
@@ -64,6 +62,11 @@ async def judge(task: Task, send: Send) -> Result:
         error = "The judge's reply held no readable verdict."
         reply.fail(Reason.JUDGE_FAILED, error, Remedy.RETRY_SPARINGLY)
     return Result(task, call=reply, reason=Reason.JUDGE_FAILED, error=reply.error)
+
+
+async def _question(task: Task) -> Message:
+    image_uri = await asyncio.to_thread(read_data_uri, task.image) if task.image else ""
+    return Message(task.job.instructions, task.prompt, image_uri)
 
 
 def _read(task: Task, text: str) -> None:

@@ -12,12 +12,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from django.db import InterfaceError, OperationalError, connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from stumper.inference.engine import leases, saving
 from stumper.inference.engine.lanes import COMMIT_WINDOW, EndpointLane, Lane, Outbox
 from stumper.inference.engine.limiter import Limiter
 from stumper.inference.engine.tasks import Result, Task
+from stumper.inference.engine.watch import Watch, show_presence
 from stumper.inference.models import Attempt, Job, Worker
 from stumper.inference.outcomes import Reason, Stage
 from stumper.inference.wire.reply import Remedy
@@ -44,7 +45,7 @@ class Engine:
         self.held: dict[int, Task] = {}  # From its lease until its result is stored.
         self.running_jobs: list[Job] = []
         self.has_job_ended = False
-        self.watch = leases.Watch()
+        self.watch = Watch()
         self.last_beat = 0.0
         self.is_in_doubt = False  # A commit may have gone through without our hearing of it.
         self.unconfirmed = 0
@@ -58,16 +59,21 @@ class Engine:
     def is_stopping(self) -> bool:
         return self.stop_requests > 0
 
+    @property
+    def is_idle(self) -> bool:
+        return not self.running_jobs and not self.held
+
     def after_step(self) -> None:
         """For subclasses: called after each visit to the database."""
 
     def run(self, *, until_idle: bool) -> None:
-        self.loop = asyncio.new_event_loop()
         self.worker = Worker.objects.create()
+        show_presence(self.worker, is_present=True)
+        self.loop = asyncio.new_event_loop()
         try:
             while not self.is_stopping:
                 is_informed = self._visit_database(self._save, self._plan, self.after_step)
-                if until_idle and is_informed and not self.running_jobs and not self.held:
+                if until_idle and is_informed and self.is_idle:
                     break
                 self._let_calls_run()
             self._drain()
@@ -76,7 +82,11 @@ class Engine:
                 self.loop.run_until_complete(lane.close())
             self.loop.run_until_complete(self.loop.shutdown_asyncgens())
             self.loop.close()
-            self._visit_database(self._save, self.worker.delete)
+            self._visit_database(self._save, self._leave)
+
+    def _leave(self) -> None:
+        show_presence(self.worker, is_present=False)
+        self.worker.delete()
 
     def _drain(self) -> None:
         """Wait a little for calls in flight, and longer for the database to take their replies."""
@@ -119,6 +129,7 @@ class Engine:
         return True
 
     def _recover(self) -> None:
+        show_presence(self.worker, is_present=True)
         with transaction.atomic():  # The lock waits for a commit that is still under way.
             stored = Worker.objects.select_for_update(no_key=True).get(pk=self.worker.pk)
         if stored.beat == self.worker.beat:
@@ -203,12 +214,13 @@ class Engine:
                 self.loop.run_until_complete(self.lanes.popitem()[1].close())
 
     def _read_jobs(self) -> QuerySet[Job]:
-        attempts = Attempt.objects.filter(job=OuterRef("pk"))
-        due = {f"due_{s}": Exists(attempts.filter(leases.is_due(), stage=s)) for s in LEASE_ORDER}
+        job = OuterRef("pk")
+        due = {f"due_{s}": Subquery(leases.queue(job, s).values("pk")[:1]) for s in LEASE_ORDER}
+        earliest = Attempt.objects.filter(job=job).order_by("stage").values("stage")[:1]
         return (
             self.jobs.filter(state=Job.State.RUNNING)
             .select_related("model__endpoint", "judge__endpoint")
-            .annotate(is_owed=Exists(attempts.filter(stage__lt=Stage.DONE)), **due)
+            .annotate(earliest_stage=Subquery(earliest), **due)
         )
 
     def _lease(self, job: Job, stage: int, spent: set[int]) -> None:
@@ -251,7 +263,7 @@ class Engine:
 
 
 def _finish_if_done(job: Job) -> bool:
-    if job.is_owed:  # type: ignore[attr-defined]
+    if job.earliest_stage in LEASE_ORDER:  # type: ignore[attr-defined]
         return False
     with transaction.atomic():
         # Looking again under the lock, since a retry may just have put attempts back.

@@ -39,8 +39,10 @@ class Client:
     async def call(self, model: ModelConfig, message: Message) -> Reply:
         """Make one call. Whatever goes wrong comes back as a failed Reply."""
         settings, quirks = request_settings(model, message.schema), model.quirks
+        body = json.dumps(settings | request_messages(model, message)).encode()
+        del message  # One copy of an image is enough while the model thinks.
         started = time.monotonic()
-        reply = await self._reply(model, settings, request_messages(model, message))
+        reply = await self._reply(model, settings, body)
         if reply.quirk in quirks:
             reply.remedy = Remedy.NONE  # The request already had that change.
         reply.seconds = time.monotonic() - started
@@ -54,13 +56,13 @@ class Client:
             text = text.replace(self.key, "[API key]")
         return storable(text)
 
-    async def _reply(self, model: ModelConfig, settings: Json, messages: Json) -> Reply:
+    async def _reply(self, model: ModelConfig, settings: Json, body: bytes) -> Reply:
         if self.is_key_missing or not (self.key.isascii() and self.key.isprintable()):
             error = f"The worker's environment has no usable key in {self.variable}."
             return Reply(may_be_billed=False).fail(Reason.KEY, error, Remedy.STOP_ENDPOINT)
         try:
             async with asyncio.timeout(model.timeout):
-                return await self._send(model, json.dumps(settings | messages).encode())
+                return await self._send(model, body)
         except openai.APIStatusError as error:
             return read_error(error.status_code, error.body, settings, error.response.headers)
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError) as error:

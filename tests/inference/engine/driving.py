@@ -26,7 +26,7 @@ class Driven(SiteWorker):
         assert time.monotonic() < self.deadline, "The script is still waiting."
         if self.condition and self.condition():
             self.condition = next(self.script, None)
-        elif not (self.condition or self.running_jobs or self.held):
+        elif not self.condition and self.is_idle:
             self.stop()
 
     def later(self, visits=4):

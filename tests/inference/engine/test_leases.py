@@ -4,13 +4,14 @@ import pytest
 from django.db import OperationalError, connection
 
 from benchmarks.engine.processes import wait_for
-from stumper.inference.engine import leases, saving
+from stumper.inference.engine import leases, saving, watch
 from stumper.inference.engine.tasks import Mark, Result
 from stumper.inference.models import Attempt, Call, Verdict, Worker
 from stumper.inference.outcomes import Reason, Stage
 from stumper.inference.wire.reply import Reply
 from tests.factories import work
 from tests.inference.engine.driving import always, drive, state, tally, workers
+from tests.racing import race
 
 
 @pytest.fixture
@@ -52,11 +53,29 @@ def test_a_long_call_keeps_its_lease(start, provider, quick_beats):
     run = start(1)
     with workers(2):
         wait_for(lambda: provider.active)
-        lapse = max(Worker.objects.values_list("beat", flat=True)) + 3 * leases.MISSED_BEATS
+        lapse = max(Worker.objects.values_list("beat", flat=True)) + 3 * watch.MISSED_BEATS
         wait_for(lambda: Worker.objects.filter(beat__gt=lapse).count() == 2)
         provider.options.hold = None
         wait_for(lambda: state(run) == "finished")
     assert (tally(run), provider.stats["requests"]) == ({"scored": 1}, 1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_stalled_worker_loses_its_leases_late_if_the_database_can_tell_that_it_lives(start):
+    stalled, me, looking = Worker.objects.create(), Worker.objects.create(), watch.Watch()
+    lease(stalled, start(1))
+    watch.show_presence(stalled, is_present=True)
+
+    def count_missed_beats():
+        missed = -1  # The first look finds the beat.
+        while stalled.attempts.exists() and missed < 100:
+            looking.look(me)
+            missed += 1
+        return missed
+
+    [missed] = race(count_missed_beats)
+    watch.show_presence(stalled, is_present=False)
+    assert missed == {"sqlite": 5, "postgresql": 60}[connection.vendor]
 
 
 @pytest.fixture
