@@ -143,7 +143,10 @@ def objection(uid: str, old: Stored, *, accepted: bool, update: bool) -> str:
     if old.author_id is not None:
         return f"{clash}. Only its author can change it."
     if not update:
-        return f"{clash}. Import with “update” (--update) to make this its new revision."
+        return (
+            f"{clash}. Import with “update” (--update) to make this its new revision. "
+            "If the two are unrelated, leave the id column out (--column id=)."
+        )
     if old.state == State.ACCEPTED and not accepted:
         return f"{clash}, which is accepted. Import as “accepted” (--accepted) to revise it."
     if old.state not in (State.DRAFT, State.ACCEPTED):

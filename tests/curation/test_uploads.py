@@ -18,6 +18,7 @@ from stumper.accounts.models import Role
 from stumper.images import clean_image, data_uri
 from tests.factories import make_benchmark, make_member, make_question
 from tests.pictures import png
+from tests.shared import shared
 
 SET = "id,question,answer\na,Agent?,007\nb,Half?,1/2\n"
 
@@ -104,6 +105,12 @@ def test_an_export_with_every_field_comes_back_the_same(upload, benchmark):
     confirm(upload(export, "export.jsonl"))
     assert benchmark.questions.get().current.content_hash == written.current.content_hash
     assert upload(export, "export.jsonl").context["preview"].report.unchanged == 1
+
+
+def test_mmlu_pro_imports_as_it_is(upload, benchmark):
+    [path] = shared("data/mmlu_pro").glob("*.json")
+    confirm(upload(path.read_text("utf-8"), path.name))
+    assert (len(keys(benchmark)), keys(benchmark)[0]) == (1498, "C")
 
 
 def test_a_waiting_upload_is_its_organisers_alone(upload, client, benchmark, reviewer, outsider):
