@@ -97,8 +97,8 @@ def decide(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
             context = {"rows": findings_on(still), "verb": DECISIONS[chosen["outcome"]], **chosen}
             return render(request, "reviewers/decide_preview.html", context)
     categories = {str(score): label for score, (label, _) in reversed(SCALES[2].items()) if score}
-    if (category := request.GET.get("category")) in categories:
-        waiting = waiting.filter(round_2=category)
+    if (category := request.GET.get("category", "")) in categories:
+        waiting = awaiting_decision(request.user, benchmark, int(category))
     page = paginate(request, waiting, DECISIONS_A_PAGE)
     context = {
         "form": form,

@@ -6,7 +6,8 @@ from django.urls import reverse
 
 from curation.actions.questions import withdraw_question
 from curation.actions.releases import seal_release
-from curation.models import Coauthor, Question, State
+from curation.models import Coauthor, Question, Screening, State
+from curation.screening.flags import TITLES
 from reviewers.actions.decisions import decide, decide_in_bulk, reverse_decision
 from reviewers.models import Award, Decision
 from stumper.accounts.models import Role
@@ -153,3 +154,29 @@ def test_a_preview_decides_nothing_and_confirming_takes_only_what_it_showed(
     later = make_question(benchmark, question.author, State.AWAITING_APPROVAL)
     client.post(url, {**chosen, "confirmed": ""})
     assert (state_of(question), state_of(later)) == (State.ACCEPTED, State.AWAITING_APPROVAL)
+
+
+def test_the_list_to_decide_shows_scores_and_flags_by_round_2s_category(
+    benchmark, contributor, organiser, reviewer, senior_reviewer, client
+):
+    make_question(benchmark, organiser, State.AWAITING_APPROVAL)
+    for first, second in ((3, 4), (5, 6)):
+        best = make_question(benchmark, contributor, State.ROUND_1)
+        score(next_for(reviewer), first, is_verified=first == 5)
+        score(next_for(senior_reviewer, 2), second)
+    kind, title = next(iter(TITLES.items()))
+    Screening.objects.create(
+        benchmark=benchmark,
+        revision=best.current,
+        requested_by=contributor,
+        flags={kind: "Why."},
+        policy={},
+    )
+
+    def rows(**query):
+        page = client.get(reverse("review-decide", args=[benchmark.slug]), query)
+        return [(row.round_1, row.is_verified, row.flags) for row in page.context["rows"]]
+
+    client.force_login(organiser)
+    assert rows() == [([5], True, [title]), ([3], False, [])]
+    assert rows(category=4) == [([3], False, [])]
