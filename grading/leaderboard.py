@@ -6,7 +6,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from curation.models import ModelPolicy, Release
+from curation.models import ModelPolicy, Release, Screening
+from curation.screening.results import panel_jobs
 from grading.conditions import settings_of
 from grading.metrics import shared_ranks
 from grading.models import Run
@@ -112,7 +113,7 @@ def _ranked(entries: list[Entry]) -> list[Entry]:
 def _panel_of(release: Release) -> set[str]:
     """The ids of the models that screened any version of any of its questions."""
     questions = release.items.values("revision__question")
-    screening = Job.objects.filter(screenings__revision__question__in=questions)
+    screening = panel_jobs(Screening.objects.filter(revision__question__in=questions))
     return set(screening.values_list("model__model_id", flat=True).distinct())
 
 

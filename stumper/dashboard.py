@@ -10,6 +10,8 @@ from curation.access import RELEASE_READERS, autosaves_for, questions_for, relea
 from curation.call import standing_of
 from curation.models import ModelPolicy, State
 from curation.models.questions import AUTHORS_MOVE
+from curation.models.screening import Dispute
+from curation.screening.access import disputes_for
 from grading.access import runs_for
 from reviewers.access.money import awards_for, totals_of
 from reviewers.models import PrizePlan
@@ -69,6 +71,7 @@ def _for_organiser(user: User, benchmark: Benchmark) -> dict[str, Any]:
         **steps,
         "is_ready": all(steps.values()),
         "alerts": {m.endpoint for m in approved_models(benchmark).exclude(endpoint__alert="")},
+        "disputes": disputes_for(user, benchmark).filter(status=Dispute.Status.OPEN).count(),
         "pipeline": [(state, counts.get(state, 0)) for state in PIPELINE],
         "accepted": counts.get(State.ACCEPTED, 0),
         "to_approve": questions.filter(state=State.AWAITING_APPROVAL).order_by("changed_at")[

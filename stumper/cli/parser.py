@@ -70,6 +70,14 @@ def build_parser() -> Parser:
     importer.add_argument("--update", action="store_true", help="revise questions that changed")
     add_json(importer)
 
+    screen = command(commands, "screen", "screening.screen", "screen a pool of questions")
+    screen.add_argument("--benchmark", required=True, metavar="SLUG")
+    pools = ["accepted", "in_review", "both", "imported"]
+    screen.add_argument("--pool", choices=pools, default="accepted")
+    screen.add_argument("--model", metavar="NAME", help="an approved one; not for imported drafts")
+    screen.add_argument("--estimate", action="store_true", help="print the cost and call nothing")
+    add_json(screen)
+
     export = command(commands, "export", "questions.export", "write questions in HLE's columns")
     export.add_argument("--benchmark", required=True, metavar="SLUG")
     export.add_argument("--format", choices=["jsonl"], default="jsonl")

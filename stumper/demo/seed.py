@@ -7,14 +7,20 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from curation.actions import questions as writing
+from curation.actions.disputes import dispute_verdict
+from curation.actions.pools import screen_pool
 from curation.actions.releases import seal_release
-from curation.actions.screening import choose_models, screen_question
+from curation.actions.screening import choose_models, screen_question, set_limits
 from curation.actions.submitting import submit_question
 from curation.models import ModelPolicy, Question, State
+from curation.screening.results import screening_of
 from grading.actions.runs import start_run
 from reviewers.actions.decisions import decide
+from reviewers.actions.ledger import approve_awards
+from reviewers.actions.payouts import create_batch, set_payout_details
 from reviewers.actions.prizes import set_prize_tiers
 from reviewers.actions.reviews import submit_review, take_next_question
+from reviewers.actions.rewards import pay_for_reviews
 from stumper.accounts.actions.benchmarks import create_benchmark, update_benchmark
 from stumper.accounts.actions.members import set_roles
 from stumper.accounts.models import Benchmark, Role, User
@@ -80,8 +86,10 @@ class Seeder:
         )
         for name, (role, _) in PEOPLE.items():
             set_roles(actor=actor, benchmark=benchmark, user=self.people[name], roles=[role])
+        set_limits(actor=actor, benchmark=benchmark, daily_limit=200, budget=50, unpriced_call=0.25)
         tiers = [(3, 500_000), (10, 50_000)]
-        set_prize_tiers(actor=actor, benchmark=benchmark, currency="USD", tiers=tiers)
+        sums = {"pool": 2_500_000, "report_reward": 10_000, "review_pay": 1_500}
+        set_prize_tiers(actor=actor, benchmark=benchmark, currency="USD", tiers=tiers, **sums)
         endpoint = Endpoint.objects.create(
             name="Simulated provider", base_url=provider_url, is_simulated=True
         )
@@ -107,6 +115,7 @@ class Seeder:
             actor=self.organiser,
             benchmark=self.benchmark,
             panel=[self.models[name] for name in PANEL],
+            ask_first=[self.models[PANEL[0]]],
             judge=self.models[JUDGE],
             for_runs=self.models.values(),
         )
@@ -116,7 +125,9 @@ class Seeder:
         SiteWorker().run(until_idle=True)
         for author, question, sample, fate in stories:
             self.review(author, question, sample.feedback, fate)
+        self.look_again(next(q for _, q, _, fate in stories if fate == S.TOO_EASY))
         self.release()
+        self.pay_reviewers()
         for author, question, _, fate in stories:
             if fate == S.SCREENING:
                 screen_question(actor=author, question=question)
@@ -148,6 +159,29 @@ class Seeder:
         taken = take_next_question(actor=actor, benchmark=self.benchmark, round_number=round_number)
         assert taken
         submit_review(actor=actor, assignment=taken, score=score, feedback=feedback)
+
+    def look_again(self, too_easy: Question) -> None:
+        """A dispute for the organiser, and a new model's go at the accepted questions."""
+        assert too_easy.author
+        dispute_verdict(
+            actor=too_easy.author,
+            question=too_easy,
+            attempt=screening_of(too_easy.current)["attempts"][0],
+            reason="The answer matches my key, but I think that the model was guessing.",
+        )
+        model = self.models["sim-rival"]
+        screen_pool(actor=self.organiser, benchmark=self.benchmark, pool="accepted", model=model)
+
+    def pay_reviewers(self) -> None:
+        actor, benchmark = self.organiser, self.benchmark
+        for name in ("Reviewer", "Senior reviewer", "Contributor B"):
+            person = self.people[name]
+            set_payout_details(
+                actor=person, benchmark=benchmark, method="paypal", recipient=person.email
+            )
+        pay_for_reviews(actor=actor, benchmark=benchmark)
+        approve_awards(actor=actor, benchmark=benchmark)
+        create_batch(actor=actor, benchmark=benchmark, method="paypal")
 
     def release(self) -> None:
         release = seal_release(actor=self.organiser, benchmark=self.benchmark, name="v1")

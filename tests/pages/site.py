@@ -3,10 +3,14 @@
 from types import SimpleNamespace
 from uuid import uuid4
 
+from curation.actions.disputes import dispute_verdict
+from curation.actions.pools import screen_pool
 from curation.actions.releases import seal_release
 from curation.actions.screening import choose_models, screen_question
 from curation.actions.submitting import submit_question
+from curation.screening.results import screening_of
 from reviewers.actions.decisions import decide
+from reviewers.actions.ledger import approve_awards
 from reviewers.actions.prizes import award_prizes
 from reviewers.actions.reviews import submit_review, take_next_question
 from reviewers.models import PrizePlan
@@ -18,6 +22,7 @@ from stumper.images import clean_image
 from stumper.inference.actions.endpoints import try_model
 from tests.factories import make_benchmark, make_member, make_model, make_question, make_user, work
 from tests.pictures import png
+from tests.reviewers.paying import batch_up, give_details, reported, uploaded
 
 SECRET = "quokka"
 HOSTILE = f"{SECRET} <script>alert(1)</script>"
@@ -63,17 +68,31 @@ def build_site(provider, size=1, name="Exam", awarded=True):
             )
         decide(actor=organiser, question=question, outcome="accepted", revision=1, message=HOSTILE)
         release = seal_release(actor=organiser, benchmark=benchmark, name=f"v{question.pk}")
+    for question in questions:
+        attempt = screening_of(question.current)["attempts"][0]
+        dispute = dispute_verdict(actor=author, question=question, attempt=attempt, reason=HOSTILE)
+    pool = screen_pool(actor=organiser, benchmark=benchmark, pool="accepted", model=panel[0])
+    work()
     if awarded:
         plan = PrizePlan.of(benchmark)
         award_prizes(actor=organiser, benchmark=benchmark, shown=fingerprint(plan, ranking(plan)))
+        approve_awards(actor=organiser, benchmark=benchmark)
+        give_details(author, benchmark)
+        payments = batch_up(organiser, benchmark)
+        uploaded(organiser, benchmark, *(reported(each, HOSTILE) for each in payments))
 
     rows = {
+        "screening_attempt": attempt,
+        "dispute": dispute,
+        "pool": pool,
         "person": author,
         "draft": make_question(benchmark, author, text=question.current.text),
         "question": question,
         "revision": question.current,
         "assignment": people["reviewer"].assignments.last(),
         "award": benchmark.awards.last(),
+        "batch": benchmark.batches.last(),
+        "results": benchmark.results_files.last(),
         "release": release,
         "invitation": benchmark.invitations.last(),
         "endpoint": panel[0].endpoint,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
 from django.utils import timezone
 
 from stumper import bulk
@@ -101,9 +101,11 @@ def _reuse_replies(job: Job) -> None:
     if job.purpose == Job.Purpose.SCREENING:
         hashes = set(waiting.values_list("problem__prompt_hash", flat=True))
         # A reply without an answer would leave the question inconclusive for good.
-        earlier = earlier.filter(problem__prompt_hash__in=hashes).exclude(
-            reason__in=[*FINAL_REASONS, Reason.NO_ANSWER]
-        )
+        earlier = Attempt.objects.filter(
+            Exists(alike.filter(pk=OuterRef("job"))),
+            problem__prompt_hash__in=hashes,
+            reply__isnull=False,
+        ).exclude(reason__in=[*FINAL_REASONS, Reason.NO_ANSWER])
     replies: dict[tuple[int | str, int], int] = {}
     columns = ("problem", "problem__prompt_hash", "repeat")
     for problem, prompt, repeat, reply in earlier.order_by("-pk").values_list(*columns, "reply"):
