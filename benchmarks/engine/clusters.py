@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
-from kombu import Connection
+from kombu.connection import Connection
 
 from benchmarks.engine.processes import Process, wait_for
 from benchmarks.engine.relay import Relay, relay_to

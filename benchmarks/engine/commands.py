@@ -13,7 +13,7 @@ from benchmarks.engine.table import Line, Setting
 from stumper.simulated import simulated_provider
 
 CONCURRENCY = 256
-FAULTS = {"latency": 0.2, "fail_429": 0.1, "fail_500": 0.05, "drop": 0.02}
+FAULTS: dict[str, Any] = {"latency": 0.2, "fail_429": 0.1, "fail_500": 0.05, "drop": 0.02}
 PEERS: dict[str, Callable[..., peers.Outcome]] = {
     "lm-eval": partial(peers.lm_eval, cache=False),
     "with its cache": partial(peers.lm_eval, cache=True),
@@ -33,7 +33,7 @@ def existing_site(setting: Setting) -> Site:
     return site
 
 
-def ours(setting: Setting, count: int, image_side: int = 0, **provider: Any) -> Ours:
+def ours(setting: Setting, count: int, *, image_side: int = 0, **provider: Any) -> Ours:
     with existing_site(setting) as site, simulated_provider(**provider) as simulated:
         file = write_sums(site.folder, count, image_side=image_side)
         finished = site.evaluate(file, simulated.url, "--concurrency", CONCURRENCY).finish(900)
@@ -109,7 +109,8 @@ def faults(setting: Setting) -> Iterator[Line]:
 
 
 def limit(setting: Setting) -> Iterator[Line]:
-    provider, ideal = {"latency": 0.2, "max_concurrency": 32}, 2500 * 0.2 / 32
+    provider: dict[str, Any] = {"latency": 0.2, "max_concurrency": 32}
+    ideal = 2500 * 0.2 / 32
     own = ours(setting, 2500, **provider)
     theirs = Theirs(setting, ["lm-eval", "Inspect"], own, **provider)
     met = own.finished.seconds <= 1.25 * ideal and own.refusals < 500

@@ -42,6 +42,10 @@ class Process:
             )
 
     @property
+    def output(self) -> str:
+        return (self.logs / "out").read_text()
+
+    @property
     def errors(self) -> str:
         return (self.logs / "err").read_text()
 
@@ -50,8 +54,8 @@ class Process:
             wait_for(self._has_ended, timeout)
         finally:
             self.kill()
-        seconds, output = time.monotonic() - self.started, (self.logs / "out").read_text()
-        return Finished(self.popen.returncode, output, self.errors, seconds, self.peak_megabytes)
+        status, seconds = self.popen.returncode, time.monotonic() - self.started
+        return Finished(status, self.output, self.errors, seconds, self.peak_megabytes)
 
     def _has_ended(self) -> bool:
         # The peak that `wait4` reports would include our own, from before the child's exec.

@@ -3,9 +3,12 @@ import pytest
 from curation.actions.screening import choose_models, screen_question
 from curation.models import Screening
 from grading.reports import report_run
+from stumper.images import clean_image
+from stumper.inference.engine import stages
 from stumper.inference.models import Call
 from tests.factories import make_content, make_model, make_question, make_release, work
 from tests.inference.engine.driving import always, asked, drive, state, tally
+from tests.pictures import png
 
 SCREENED = "What is 1000 + 1000?"
 FIGURES = ("scored", "right", "rms_calibration_error", "rms_calibration_error_hle", "complete")
@@ -102,6 +105,22 @@ def test_judging_overlaps_with_asking(start, benchmark, provider):
     drive(script, concurrency=4)
     assert tally(run) == {"scored": 20}
     assert provider.stats["completed"] == 40
+
+
+def test_an_image_is_read_only_when_its_call_starts(start, benchmark, provider, monkeypatch):
+    read = []
+    monkeypatch.setattr(stages, "read_data_uri", lambda name: read.append(name) or "data:,")
+    provider.options.hold = always
+    contents = [make_content(image=clean_image(png((n, 0, 0)))) for n in range(20)]
+    start(contents, make_model(provider, benchmark, sees_images=True))
+
+    def script(engine):
+        yield lambda: provider.active == 4
+        assert len(read) == 4
+        provider.options.hold = None
+
+    drive(script, concurrency=4)
+    assert len(set(read)) == 20
 
 
 def test_two_runs_share_an_endpoint(start, benchmark, provider):
