@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
@@ -39,7 +40,7 @@ TALLY = {status: Count("pk", filter=STATUSES[status]) for status in ("right", "s
 @benchmark_view(*RELEASE_READERS)
 def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     page = paginate(request, access.runs_for(request.user, benchmark).order_by("-pk"), 25)
-    tallies = (
+    tallies: Iterable[Any] = (
         Attempt.objects.filter(job__in=[run.job_id for run in page])
         .values("job")
         .annotate(**TALLY, attempts=Count("pk"), open=Count("pk", filter=IS_OPEN))
