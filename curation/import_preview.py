@@ -1,13 +1,11 @@
 """What importing a file would do. Nothing here writes or locks."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from curation.actions.importing import ImportReport, identify, objection, stored_among
-from curation.content import Content
 from curation.models import Question
 from curation.question_files import (
     ColumnMap,
@@ -17,10 +15,10 @@ from curation.question_files import (
     ImportedQuestion,
     read_questions,
 )
+from curation.revisions import prepare
 from stumper import bulk
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
-from stumper.inference.problems import digest, hash_key, hash_prompt
 
 SHOWN_QUESTIONS = 3
 SHOWN_FAULTS = 1000
@@ -89,19 +87,9 @@ def _read(path: Path, mapping: ColumnMap, preview: Preview) -> Iterator[Seen]:
         for question in read_questions(path, columns):
             if len(preview.first) < SHOWN_QUESTIONS:
                 preview.first.append(question)
-            prompt_hash, content_hash = _hashes(question.content)
+            *_, prompt_hash, content_hash = prepare(question.content, stores_images=False)
             yield Seen(question.row, identify(question.uid, prompt_hash, uids), content_hash)
     except FaultyFileError as error:
         preview.faults += error.faults
     except InputError as error:
         preview.faults.append(Fault.of(error))
-
-
-def _hashes(c: Content) -> tuple[str, str]:
-    """Those of `revisions.prepare`, which would also store the images."""
-    image, rationale_image = (each.name if each else "" for each in (c.image, c.rationale_image))
-    prompt_hash = hash_prompt(c.text, c.choices, image)
-    key_hash = hash_key(c.answer, c.alternatives, c.tolerance, is_choice=bool(c.choices))
-    labels = (c.subject, c.category, c.language, json.dumps(c.tags, sort_keys=True))
-    rest = (c.image_description, c.rationale, rationale_image, *labels)
-    return prompt_hash, digest(prompt_hash, key_hash, *rest)

@@ -9,6 +9,7 @@ from curation.models import Question, Revision
 from stumper import bulk
 from stumper.accounts.models import Benchmark, User
 from stumper.image_store import store_image
+from stumper.images import Image
 from stumper.inference.models import Problem
 from stumper.inference.problems import digest, hash_key, hash_prompt
 
@@ -31,9 +32,10 @@ class Prepared(NamedTuple):
     content_hash: str
 
 
-def prepare(content: Content) -> Prepared:
+def prepare(content: Content, *, stores_images: bool = True) -> Prepared:
     c = content
-    image, rationale_image = store_image(c.image), store_image(c.rationale_image)
+    name_of = store_image if stores_images else _name_of
+    image, rationale_image = name_of(c.image), name_of(c.rationale_image)
     prompt_hash = hash_prompt(c.text, c.choices, image)
     key_hash = hash_key(c.answer, c.alternatives, c.tolerance, is_choice=bool(c.choices))
     tags = json.dumps(c.tags, sort_keys=True) if c.tags else "{}"
@@ -43,6 +45,10 @@ def prepare(content: Content) -> Prepared:
     key = (c.answer, _encode(c.alternatives), c.tolerance)
     problem = (*asked, *key, prompt_hash, key_hash)
     return Prepared(problem, (*rest, content_hash), prompt_hash, content_hash)
+
+
+def _name_of(image: Image | None) -> str:
+    return image.name if image else ""
 
 
 def _encode(texts: Sequence[str]) -> str:

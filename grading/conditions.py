@@ -30,5 +30,6 @@ def conditions_of(run: Run) -> dict[str, str]:
         "Release": run.release.name,
         "Release hash": run.release.content_hash,
         "Questions": "Those without an image" if run.is_text_only else "All",
+        **({"Images": "Sent as descriptions"} if run.job.describes_images else {}),
         "Attempts at each": str(run.repeats),
     }

@@ -23,9 +23,12 @@ class Estimate:
     cost_at_token_limit: float | None
 
 
-def estimate_run(release: Release, model: ModelConfig, repeats: int) -> Estimate:
+def estimate_run(
+    release: Release, model: ModelConfig, repeats: int, describe_images: bool = False
+) -> Estimate:
     """For asking every question anew. Judge calls, often few, are not counted."""
-    items = release.items.all() if model.sees_images else release.items.filter(revision__image="")
+    takes_all = model.sees_images or describe_images
+    items = release.items.all() if takes_all else release.items.filter(revision__image="")
     size = items.aggregate(
         questions=Count("pk"),
         characters=Sum(Length("revision__text"), default=0),

@@ -29,6 +29,11 @@ class RunForm(BudgetForm):
         initial=1,
         required=False,
     )
+    describe_images = forms.BooleanField(
+        label="Send each image’s description in its place",
+        required=False,
+        help_text="Otherwise a model that cannot see gets only the questions without an image.",
+    )
 
     def __init__(
         self, *args: Any, releases: QuerySet[Release], models: QuerySet[ModelConfig], **options: Any

@@ -29,6 +29,7 @@ def describe_run(run: Run) -> dict[str, Any]:
         "imported": run.is_imported,
         "repeats": run.repeats,
         "text_only": run.is_text_only,
+        "describe_images": run.job.describes_images,
         "state": job.state,
         "notice": job.notice,
         "budget": job.budget,

@@ -47,13 +47,15 @@ working, called, shutting_down = threading.Lock(), threading.Event(), threading.
 
 @app.task(name=TASK)
 def work() -> None:
-    from stumper.worker import SiteWorker  # Django is set up only once the worker has started.
+    # Django is set up only once the worker has started.
+    from stumper.chores import CHORES
+    from stumper.worker import SiteWorker
 
     called.set()  # An engine that is just running out of work must look again.
     while called.is_set() and not shutting_down.is_set() and working.acquire(blocking=False):
         try:
             called.clear()
-            SiteWorker(lambda: not shutting_down.is_set()).run(until_idle=True)
+            SiteWorker(lambda: not shutting_down.is_set(), CHORES).run(until_idle=True)
         finally:
             working.release()
 

@@ -37,13 +37,13 @@ def release_of(*, actor: User, benchmark: Benchmark, revision_ids: Sequence[int]
 
 
 def _content_hash(revision_ids: Sequence[int]) -> str:
-    """Covers the order, and each question's id, text, choices, image bytes and whole key."""
+    """Covers the order, and each question's id, text, choices, image, description and key."""
     running = hashlib.sha256()
     for batch in bulk.batches(revision_ids):
         rows = Revision.objects.filter(pk__in=batch).values_list(
-            "pk", "question__uid", "prompt_hash", "key_hash"
+            "pk", "question__uid", "prompt_hash", "key_hash", "image_description"
         )
-        lines = {pk: f"{uid}\0{prompt}\0{key}\0" for pk, uid, prompt, key in rows}
+        lines = {pk: "\0".join([*parts, ""]) for pk, *parts in rows}
         running.update("".join([lines[pk] for pk in batch]).encode())
     return running.hexdigest()
 

@@ -8,12 +8,14 @@ from django.db.models import QuerySet
 from curation.access import assignments_for, questions_for
 from curation.duplicates.index import candidates, wording
 from curation.duplicates.similarity import NEAR, boilerplate_of, similarity, terms_of
-from curation.models import Question, Revision
+from curation.models import Question, Revision, State
 from stumper.accounts.models import Benchmark, User
 from stumper.inference.models import Problem
 
 CANDIDATES = 30
 MAX_MATCHES = 5
+S = State
+UNSUBMITTED = (S.DRAFT, S.SCREENING, S.TOO_EASY, S.INCONCLUSIVE, S.STUMPED, S.WITHDRAWN)
 
 
 class Match(NamedTuple):
@@ -34,11 +36,11 @@ def near_duplicates_for(
 
 
 def near_duplicates_beside(user: User, revision: Revision) -> list[Match]:
-    """For the revision's reviewer, among all questions: show them nothing but the wording."""
+    """For the revision's reviewer, among submitted questions: show them nothing but the wording."""
     question, benchmark = revision.question, revision.question.benchmark
     is_given = assignments_for(user, benchmark).filter(revision=revision).exists()
     if is_given and user.pk not in question.author_ids:
-        among = benchmark.questions.all()
+        among = benchmark.questions.exclude(state__in=UNSUBMITTED)
     else:
         among = questions_for(user, benchmark)
     return _search(benchmark, among, revision.text, tuple(revision.choices), question)

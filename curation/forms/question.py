@@ -222,7 +222,8 @@ class QuestionForm(forms.Form):
     @property
     def content(self) -> Content:
         values = {name: self.cleaned_data[name] for name in QuestionForm.base_fields}
-        return Content(**values | {field: load_image(name) for field, name in self.images.items()})
+        values.update({field: load_image(name) for field, name in self.images.items()})
+        return Content(**values)
 
 
 class RevisionForm(QuestionForm):

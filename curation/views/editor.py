@@ -109,7 +109,10 @@ def autosave(request: SignedInRequest, benchmark: Benchmark, pk: int | None = No
     except InputError as error:
         return JsonResponse({"detail": str(error)}, status=400)
     images = {
-        name: {"kept": form.kept.get(name, ""), "error": " ".join(form.errors.get(name, ()))}
+        name: {
+            "kept": form.kept.get(name, ""),
+            "error": " ".join(map(str, form.errors.get(name, ()))),
+        }
         for name in IMAGE_FIELDS
     }
     html = render_to_string("curation/_preview.html", preview, request)

@@ -32,6 +32,7 @@ def start_run(
     repeats: int = 1,
     uses_rules: bool = True,
     budget: float | None = None,
+    describe_images: bool = False,
 ) -> Run:
     """Start a run or, if one with these conditions exists, resume it."""
     benchmark = release.benchmark
@@ -42,11 +43,14 @@ def start_run(
         raise InputError(f"{model} stands for a file of predictions, and cannot be asked.")
     lock_benchmark(benchmark)
     items = release.items.order_by("pk")
-    is_text_only = not model.sees_images and items.exclude(revision__image="").exists()
+    pictured = items.exclude(revision__image="")
+    describe_images = describe_images and pictured.exists()
+    if describe_images and (lacking := pictured.filter(revision__image_description="").count()):
+        raise InputError(f"The release has images without a description: {lacking:,} of them.")
+    is_text_only = not (model.sees_images or describe_images) and pictured.exists()
     run = Run(release=release, repeats=repeats, is_text_only=is_text_only)
-    planned = Job(
-        model=model, instructions=instructions_for(model), judge=judge, uses_rules=uses_rules
-    )
+    instructions = instructions_for(model, describe_images)
+    planned = Job(model=model, instructions=instructions, judge=judge, uses_rules=uses_rules)
     if twin := _twin_of(run, planned):
         if may_steer(actor, twin):
             resume_run(actor=actor, run=twin, budget=budget)
@@ -64,6 +68,7 @@ def start_run(
         repeats=repeats,
         uses_rules=uses_rules,
         budget=budget,
+        describes_images=describe_images,
     )
     return save_run(actor, run, job, "run.started")
 
@@ -93,6 +98,7 @@ def judge_again(
         purpose=Job.Purpose.RUN,
         model=source.model,
         instructions=source.instructions,
+        describes_images=source.describes_images,
         judge=judge,
         uses_rules=uses_rules,
         budget=budget,

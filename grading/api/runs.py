@@ -51,7 +51,8 @@ def runs(request: ApiRequest, benchmark: Benchmark) -> Response:
 @benchmark_view(*RELEASE_READERS)
 def estimate(request: ApiRequest, benchmark: Benchmark) -> Response:
     values = _conditions(request, benchmark)
-    return Response(asdict(estimate_run(values["release"], values["model"], values["repeats"])))
+    del values["budget"]
+    return Response(asdict(estimate_run(**values)))
 
 
 @api_view()

@@ -81,7 +81,8 @@ def new_run(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 def estimate(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     form, expected = _run_form(request, benchmark), None
     if form.is_valid():
-        expected = estimate_run(*(form.cleaned_data[n] for n in ("release", "model", "repeats")))
+        del form.cleaned_data["budget"]
+        expected = estimate_run(**form.cleaned_data)
     return render(request, "grading/_estimate.html", {"estimate": expected})
 
 

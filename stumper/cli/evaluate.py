@@ -48,7 +48,7 @@ def evaluate(arguments: Namespace) -> int:
         )
         release = release_of(actor=actor, benchmark=benchmark, revision_ids=imported.revision_ids)
         if model and (arguments.estimate or model.is_priced):
-            estimate = estimate_run(release, model, arguments.repeats)
+            estimate = estimate_run(release, model, arguments.repeats, arguments.describe_images)
             if arguments.estimate:
                 print(json.dumps(asdict(estimate)) if arguments.json else _in_words(estimate))
                 return 0
@@ -61,7 +61,12 @@ def evaluate(arguments: Namespace) -> int:
             "budget": arguments.budget,
         }
         if model:
-            run = start_run(model=model, repeats=arguments.repeats, **conditions)
+            run = start_run(
+                model=model,
+                repeats=arguments.repeats,
+                describe_images=arguments.describe_images,
+                **conditions,
+            )
         else:
             from stumper.cli.marking import import_file  # Most runs need none of it.
 
@@ -81,7 +86,15 @@ def _check(arguments: Namespace) -> None:
         )
     if arguments.predictions:
         usual = build_parser().parse_args(["eval", "file"])
-        for name in (*REQUEST_OPTIONS, "prompt", "repeats", "text_only", "price", "estimate"):
+        for name in (
+            *REQUEST_OPTIONS,
+            "prompt",
+            "repeats",
+            "text_only",
+            "describe_images",
+            "price",
+            "estimate",
+        ):
             if getattr(arguments, name) != getattr(usual, name):
                 flag = name.replace("_", "-")
                 raise InputError(f"With --predictions no model is asked. Leave out --{flag}.")

@@ -67,6 +67,7 @@ def build_parser() -> Parser:
     add_columns(importer)
     importer.add_argument("--benchmark", required=True, metavar="SLUG", help="created if needed")
     importer.add_argument("--accepted", action="store_true", help="skip screening and review")
+    importer.add_argument("--dry-run", action="store_true", help="check it and save nothing")
     importer.add_argument("--update", action="store_true", help="revise questions that changed")
     add_json(importer)
 
@@ -162,6 +163,7 @@ def add_eval(parser: Parser) -> None:
     add("--web-search", action="store_true")
     add("--extra", type=json_object, default={}, metavar="JSON", help="further parameters")
     add("--text-only", action="store_true", help="leave out questions with an image")
+    add("--describe-images", action="store_true", help="send their descriptions instead")
     add("--timeout", type=COUNT, default=3600, metavar="SECONDS", help="for each call")
 
     add = parser.add_argument_group("limits and cost").add_argument

@@ -15,7 +15,7 @@ from stumper.errors import InputError
 
 def import_file(arguments: Namespace) -> None:
     options = {"accepted": arguments.accepted, "update": arguments.update}
-    if getattr(arguments, "dry_run", False):
+    if arguments.dry_run:
         _dry_run(arguments, options)
         return
     # One transaction, so that a refused file does not leave an empty benchmark behind.

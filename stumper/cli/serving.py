@@ -33,12 +33,19 @@ def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
     from django.urls import get_resolver
     from waitress import create_server
 
+    from curation.forms.importing import MAX_FILE_BYTES
     from stumper.wsgi import application
 
     scheme = "https" if settings.SITE_URL.startswith("https:") else "http"
     try:
         server = create_server(
-            application, host=host, port=port, threads=WEB_THREADS, url_scheme=scheme, ident=None
+            application,
+            host=host,
+            port=port,
+            threads=WEB_THREADS,
+            url_scheme=scheme,
+            ident=None,
+            max_request_body_size=MAX_FILE_BYTES + 2**20,
         )
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from None
@@ -77,8 +84,9 @@ def _worker_process() -> Iterator[None]:
 
 
 def work(arguments: Namespace) -> None:
+    from stumper.chores import CHORES
     from stumper.worker import SiteWorker
 
-    worker = SiteWorker(lambda: arguments.parent in (None, os.getppid()))
+    worker = SiteWorker(lambda: arguments.parent in (None, os.getppid()), CHORES)
     with on_interrupt(worker.stop):
         worker.run(until_idle=False)

@@ -15,6 +15,7 @@ from curation.actions.submitting import submit_question
 from curation.models import ModelPolicy, Question, State
 from curation.screening.results import screening_of
 from grading.actions.runs import start_run
+from reviewers.actions import credentials, discussion
 from reviewers.actions.decisions import decide
 from reviewers.actions.ledger import approve_awards
 from reviewers.actions.payouts import create_batch, set_payout_details
@@ -126,6 +127,7 @@ class Seeder:
         for author, question, sample, fate in stories:
             self.review(author, question, sample.feedback, fate)
         self.look_again(next(q for _, q, _, fate in stories if fate == S.TOO_EASY))
+        self.discuss()
         self.release()
         self.pay_reviewers()
         for author, question, _, fate in stories:
@@ -158,7 +160,13 @@ class Seeder:
         actor = self.people[name]
         taken = take_next_question(actor=actor, benchmark=self.benchmark, round_number=round_number)
         assert taken
-        submit_review(actor=actor, assignment=taken, score=score, feedback=feedback)
+        submit_review(
+            actor=actor,
+            assignment=taken,
+            score=score,
+            feedback=feedback,
+            is_verified=taken.pk % 3 > 0,
+        )
 
     def look_again(self, too_easy: Question) -> None:
         """A dispute for the organiser, and a new model's go at the accepted questions."""
@@ -182,6 +190,25 @@ class Seeder:
         pay_for_reviews(actor=actor, benchmark=benchmark)
         approve_awards(actor=actor, benchmark=benchmark)
         create_batch(actor=actor, benchmark=benchmark, method="paypal")
+
+    def discuss(self) -> None:
+        senior, benchmark = self.people["Senior reviewer"], self.benchmark
+        degree, subjects = "PhD in physics (simulated)", "physics, mathematics"
+        credentials.state_credentials(
+            actor=senior, benchmark=benchmark, degree=degree, subjects=subjects, affiliation=""
+        )
+        stated = benchmark.credentials.get()
+        credentials.confirm_credentials(
+            actor=self.organiser, credentials=stated, shown=credentials.statement_of(stated)
+        )
+        for question in benchmark.questions.filter(state=S.ROUND_2):
+            given = question.current.assignments.get()
+            asked = "Would an equivalent form of the answer be accepted?"
+            discussion.comment_as_reviewer(actor=given.reviewer, assignment=given, text=asked)
+            assert question.author
+            discussion.comment_on_question(
+                actor=question.author, question=question, text="Yes, any equivalent form."
+            )
 
     def release(self) -> None:
         release = seal_release(actor=self.organiser, benchmark=self.benchmark, name="v1")

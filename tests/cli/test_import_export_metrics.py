@@ -61,6 +61,17 @@ def test_a_bad_row_is_named_and_nothing_is_half_imported(stumper, tmp_path):
     assert "data folder has: none" in stumper("export", "--benchmark", "exam", status=2)
 
 
+def test_a_dry_run_reports_and_leaves_nothing_behind(stumper, tmp_path):
+    load = ("import", "q.csv", "--benchmark", "exam", "--dry-run")
+    (tmp_path / "q.csv").write_text("problem,answer,note\nAgent?,007,x\n")
+    said = json.loads(stumper(*load, "--json"))
+    assert said["added"] == 1
+    assert said["columns"] == {"problem": "question", "answer": "answer", "note": None}
+    (tmp_path / "q.csv").write_text("problem,answer\nWhy?,\n")
+    assert stumper(*load, status=2) == "stumper: Row 2: The answer is missing.\n"
+    assert "data folder has: none" in stumper("export", "--benchmark", "exam", status=2)
+
+
 def test_a_changed_row_replaces_its_question_only_when_asked(stumper, tmp_path):
     load = ("import", "q.csv", "--benchmark", "exam", "--column", "answer=Lösung", "--accepted")
     (tmp_path / "q.csv").write_text("id,question,Lösung\na,Agent?,007\nb,Half?,1/3\n", "utf-8")

@@ -3,12 +3,16 @@
 from types import SimpleNamespace
 from uuid import uuid4
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from curation.actions.disputes import dispute_verdict
 from curation.actions.pools import screen_pool
 from curation.actions.releases import seal_release
 from curation.actions.screening import choose_models, screen_question
 from curation.actions.submitting import submit_question
+from curation.actions.uploads import keep_upload
 from curation.screening.results import screening_of
+from reviewers.actions.credentials import declare_conflict, state_credentials
 from reviewers.actions.decisions import decide
 from reviewers.actions.ledger import approve_awards
 from reviewers.actions.prizes import award_prizes
@@ -81,18 +85,26 @@ def build_site(provider, size=1, name="Exam", awarded=True):
         payments = batch_up(organiser, benchmark)
         uploaded(organiser, benchmark, *(reported(each, HOSTILE) for each in payments))
 
+    file = SimpleUploadedFile("set.csv", b"question,answer\n<script>x</script>,1\n")
+    mine = {"benchmark": benchmark, "actor": people["reviewer"]}
+    state_credentials(**mine, degree="PhD <script>", subjects="<script>", affiliation="")
+    declare_conflict(**mine, party="<script> College")
+
     rows = {
         "screening_attempt": attempt,
         "dispute": dispute,
         "pool": pool,
         "person": author,
         "draft": make_question(benchmark, author, text=question.current.text),
+        "upload": keep_upload(actor=organiser, benchmark=benchmark, file=file),
         "question": question,
         "revision": question.current,
         "assignment": people["reviewer"].assignments.last(),
         "award": benchmark.awards.last(),
         "batch": benchmark.batches.last(),
         "results": benchmark.results_files.last(),
+        "credentials": benchmark.credentials.get(),
+        "conflict": benchmark.conflicts.get(),
         "release": release,
         "invitation": benchmark.invitations.last(),
         "endpoint": panel[0].endpoint,

@@ -32,8 +32,10 @@ def test_a_second_tab_does_not_overwrite_the_first_unannounced(client, benchmark
 def test_a_bad_row_is_named_and_nothing_is_imported(client, benchmark, organiser):
     client.force_login(organiser)
     upload = SimpleUploadedFile("set.csv", b"question,answer\nOne?,1\nTwo?,\n")
-    page = client.post(reverse("questions-import", args=[benchmark.slug]), {"file": upload})
-    assert "Row 3" in page.text
+    page = client.post(
+        reverse("questions-import", args=[benchmark.slug]), {"file": upload}, follow=True
+    )
+    assert "<td>The answer is missing.</td><td>3</td>" in page.text
     assert not benchmark.questions.exists()
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import Case, Exists, OuterRef, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, TextField, When
+from django.db.models.functions import Concat
 from django.utils import timezone
 
 from stumper import bulk
@@ -11,12 +12,14 @@ from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
 from stumper.inference.models import Approval, Attempt, Job, ModelConfig
 from stumper.inference.outcomes import FINAL_REASONS, Reason, Stage
-from stumper.inference.prompts import INSTRUCTIONS
+from stumper.inference.prompts import DESCRIBED_IMAGES, INSTRUCTIONS
 from stumper.inference.wake import wake_workers
 
 
-def instructions_for(model: ModelConfig) -> str:
-    return model.instructions or INSTRUCTIONS
+def instructions_for(model: ModelConfig, describes_images: bool = False) -> str:
+    """Being another prompt keeps a run on descriptions, and its replies, apart from the rest."""
+    instructions = model.instructions or INSTRUCTIONS
+    return f"{instructions}\n{DESCRIBED_IMAGES}" if describes_images else instructions
 
 
 @transaction.atomic
@@ -30,12 +33,14 @@ def create_job(
     repeats: int = 1,
     uses_rules: bool = True,
     budget: float | None = None,
+    describes_images: bool = False,
 ) -> Job:
     job = Job(
         benchmark=benchmark,
         purpose=purpose,
         model=model,
-        instructions=instructions_for(model),
+        instructions=instructions_for(model, describes_images),
+        describes_images=describes_images,
         judge=judge,
         uses_rules=uses_rules,
         budget=budget,
@@ -107,7 +112,8 @@ def _reuse_replies(job: Job) -> None:
             reply__isnull=False,
         ).exclude(reason__in=[*FINAL_REASONS, Reason.NO_ANSWER])
     replies: dict[tuple[int | str, int], int] = {}
-    columns = ("problem", "problem__prompt_hash", "repeat")
+    seen = Concat("problem__prompt_hash", "problem__image_description", output_field=TextField())
+    columns = ("problem", seen if job.describes_images else "problem__prompt_hash", "repeat")
     for problem, prompt, repeat, reply in earlier.order_by("-pk").values_list(*columns, "reply"):
         replies[problem, repeat] = replies[prompt, repeat] = reply
     found = [

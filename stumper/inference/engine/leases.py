@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import F, OuterRef, Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from stumper import bulk
@@ -27,6 +27,14 @@ PROBLEM_COLUMNS = (
     "problem__tolerance",
     "problem__key_hash",
 )
+DESCRIBED: dict[object, Expression] = {
+    "problem__text": Case(
+        When(problem__image="", then="problem__text"),
+        default=Concat("problem__text", Value("\n\nImage: "), "problem__image_description"),
+        output_field=TextField(),
+    ),
+    "problem__image": Value(""),
+}
 REPLY_COLUMNS = ("answer", "confidence", "reply", "reply__text", "reply__failure", "reply__error")
 
 
@@ -54,7 +62,8 @@ def lease(
     due = queue(job, stage).select_for_update(skip_locked=True, of=["self"])
     if untried_first:  # A probe of an endpoint must not be the one question that always fails.
         due = due.order_by(F("failures") + F("refusals"), "id")
-    rows = due.values_list(*PROBLEM_COLUMNS, *(() if stage == Stage.ASK else REPLY_COLUMNS))
+    asked = [DESCRIBED.get(c, c) if job.describes_images else c for c in PROBLEM_COLUMNS]
+    rows = due.values_list(*asked, *(() if stage == Stage.ASK else REPLY_COLUMNS))
     tasks: Sequence[Task] = [
         Task(job, stage, model, *_decoded(row)) for row in rows[: min(wanted, MAX_LEASE)]
     ]

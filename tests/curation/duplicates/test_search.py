@@ -115,7 +115,8 @@ def test_a_reviewer_sees_the_wording_of_the_pair_and_an_author_does_not(
     rf, benchmark, contributor, reviewer, organiser
 ):
     rival = make_member(benchmark, Role.CONTRIBUTOR)
-    other = make_question(benchmark, rival, text=CHANGED, answer="Ten past ten")
+    other = make_question(benchmark, rival, "round_1", text=CHANGED, answer="Ten past ten")
+    make_question(benchmark, rival, text=f"{TRAIN} Unsubmitted.")
     revision = make_question(benchmark, contributor, text=TRAIN).current
 
     def shown(user):
@@ -129,7 +130,7 @@ def test_a_reviewer_sees_the_wording_of_the_pair_and_an_author_does_not(
 
     Assignment.objects.create(revision=revision, reviewer=reviewer, round=1)
     page = shown(reviewer)
-    assert CHANGED in page and TRAIN in page
+    assert CHANGED in page and TRAIN in page and "Unsubmitted" not in page
     assert not any(secret in page for secret in (rival.name, "Ten past ten", "href"))
 
     Coauthor.objects.create(question=revision.question, user=reviewer, share=10)

@@ -1,0 +1,30 @@
+"""What a standing worker does from time to time, beside its calls."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from curation.actions.uploads import discard_old_uploads
+from reviewers.actions.chasing import chase_reviews
+from stumper.notices.mail import send_mail_in_background
+
+
+@dataclass
+class Chore:
+    do: Callable[[], object]
+    seconds: float
+    due_at: float = 0
+
+    def take_turn(self) -> bool:
+        """Whether it is due. If so, it is next due a period from now."""
+        now = time.monotonic()
+        if is_due := now >= self.due_at:
+            self.due_at = now + self.seconds
+        return is_due
+
+
+CHORES = (
+    Chore(send_mail_in_background, 2),
+    Chore(chase_reviews, 60),
+    Chore(discard_old_uploads, 600),
+)
