@@ -78,6 +78,7 @@ class Engine:
                 self._let_calls_run()
             self._drain()
         finally:
+            self.outbox.is_closing = True
             for lane in self.lanes.values():
                 self.loop.run_until_complete(lane.close())
             self.loop.run_until_complete(self.loop.shutdown_asyncgens())
