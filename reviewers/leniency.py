@@ -91,7 +91,7 @@ def _within_subjects(reviews: _Reviews, question_variance: float) -> tuple[Float
     centred = _centred(reviews.score, subject, weight)
     rest = centred - shared * np.bincount(question, centred)[question]
 
-    information = np.diag(np.bincount(reviewer, 1 - shared))
+    information = np.diag(np.bincount(reviewer, 1 - shared)).astype(float)
     for one, other in (pairs := reviews.pairs()), pairs[::-1]:
         np.subtract.at(information, (reviewer[one], reviewer[other]), shared[one])
     presence = np.zeros((len(information), subject.max() + 1))

@@ -43,7 +43,7 @@ def _assignments(world: World) -> Iterator[str]:
 
 
 def _reviews(world: World) -> Iterator[str]:
-    stored: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(lambda: defaultdict(list))
+    stored: dict[int, dict[tuple[int, int], list]] = defaultdict(lambda: defaultdict(list))
     scored = Assignment.objects.filter(review__score__isnull=False).order_by("review")
     for pk, revision, round_number, score in scored.values_list(
         "revision__question", "revision__number", "round", "review__score"

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from django.core.exceptions import PermissionDenied
@@ -178,7 +178,7 @@ def _advance(actor: User, case: AuditCase, stage: Stage) -> None:
     record(actor, "question_audit.moved", case.audit, case=case.pk, stage=stage)
 
 
-def _tell(people: set[int], case: AuditCase, text: str) -> None:
+def _tell(people: Iterable[int], case: AuditCase, text: str) -> None:
     notify(people, case.audit.benchmark, text, "audit-case", case.pk)
 
 
