@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-import numpy as np
 from django.db.models import Count, F, QuerySet
 
-from grading.metrics.accuracy import Interval, accuracy
 from grading.models import Audit, AuditItem
 from stumper.inference.outcomes import Source
+from stumper.intervals import Interval, wilson
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,9 @@ class Rate:
 
     @classmethod
     def among(cls, count: int, others: int) -> Self:
-        marks = np.repeat([1, 0], [count, others])
-        share = accuracy(marks, np.ones_like(marks))
-        return cls(count, count + others, share.percent, share.wilson)
+        if not (total := count + others):
+            return cls(0, 0, None, None)
+        return cls(count, total, 100 * count / total, wilson(count / total, total))
 
 
 @dataclass(frozen=True)

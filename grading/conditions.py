@@ -21,6 +21,7 @@ def settings_of(run: Run) -> str:
 
 def conditions_of(run: Run) -> dict[str, str]:
     model, unset = run.job.model, "Unknown" if run.is_imported else "The provider’s defaults"
+    described = ", with descriptions in place of images" if run.job.describes_images else ""
     return {
         "Model": str(model),
         "Model id": model.model_id,
@@ -29,7 +30,6 @@ def conditions_of(run: Run) -> dict[str, str]:
         "Marking": f"{run.marking} (prompt {run.judge_prompt})" if run.job.judge else run.marking,
         "Release": run.release.name,
         "Release hash": run.release.content_hash,
-        "Questions": "Those without an image" if run.is_text_only else "All",
-        **({"Images": "Sent as descriptions"} if run.job.describes_images else {}),
+        "Questions": "Those without an image" if run.is_text_only else f"All{described}",
         "Attempts at each": str(run.repeats),
     }

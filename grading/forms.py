@@ -43,7 +43,7 @@ class RunForm(BudgetForm):
         self.fields["model"] = forms.ModelChoiceField(
             models, empty_label=None, help_text="Those that an organiser has approved."
         )
-        self.order_fields(["release", "model", "repeats", "budget"])
+        self.order_fields(["release", "model", "repeats", "describe_images", "budget"])
 
     def clean_repeats(self) -> int:
         return self.cleaned_data["repeats"] or 1

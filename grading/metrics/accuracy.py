@@ -4,10 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grading.metrics.outcomes import Integers
-
-Z_95 = 1.959963984540054
-
-Interval = tuple[float, float]
+from stumper.intervals import Interval, wilson
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ def accuracy(right: Integers, attempts: Integers) -> Accuracy:
     size = _effective_size(right, attempts, share)
     return Accuracy(
         percent=100 * total_right / total,
-        wilson=_wilson(share, size),
+        wilson=wilson(share, size),
         wald=100 * 1.96 * math.sqrt(share * (1 - share) / size),  # HLE rounds z to 1.96.
     )
 
@@ -41,13 +38,3 @@ def _effective_size(right: Integers, attempts: Integers, share: float) -> float:
     spread = float(squares) / (total / questions) ** 2 / (share * (1 - share))
     # One imagined question whose repeats all agree: a few questions cannot pass for many.
     return min(total, questions * (questions + 1) / (spread + 1))
-
-
-def _wilson(share: float, size: float) -> Interval:
-    pull = Z_95**2 / size
-    centre = (share + pull / 2) / (1 + pull)
-    half_width = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return (
-        0.0 if share == 0 else 100 * (centre - half_width),
-        100.0 if share == 1 else 100 * (centre + half_width),
-    )

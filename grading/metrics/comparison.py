@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from grading.metrics.accuracy import Z_95, Interval
 from grading.metrics.outcomes import Floats, Integers, Outcomes
+from stumper.intervals import Z_95, Interval
 
 SIGNIFICANCE = 0.05
 MOST_EXACT_TERMS = 100_000

@@ -3,11 +3,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from grading.metrics import calibration
-from grading.metrics.accuracy import Z_95, Interval
 from grading.metrics.calibration import ReliabilityBin, RiskPoint
 from grading.metrics.outcomes import Outcomes
 from grading.metrics.sample import SEED, Sample
 from grading.metrics.scaling import Scaling, TemperatureScaling, platt_scaling, temperature_scaling
+from stumper.intervals import Z_95, Interval
 
 
 @dataclass(frozen=True)

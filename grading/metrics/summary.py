@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grading.metrics import calibration
-from grading.metrics.accuracy import Interval, accuracy
+from grading.metrics.accuracy import accuracy
 from grading.metrics.outcomes import Outcomes
+from stumper.intervals import Interval
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
 """The commands that look at results and mark them, called in this process to be quick."""
 
 import json
+import re
+from argparse import SUPPRESS
+from pathlib import Path
 
 import pytest
 from pyarrow import parquet
 
 from grading.models import Run
 from stumper.cli import main
+from stumper.cli.parser import build_parser
 from stumper.inference.models import Approval
 from tests.grading.lab import RIGHT, VAGUE, WRONG, Lab, finished, rules, says, statuses
 
@@ -159,3 +163,15 @@ def test_an_audit_is_drawn_and_its_rates_are_shown(stumper, lab, client):
     client.post(page, {"item": client.get(page).context["item"].pk, "correct": "false"})
 
     assert "False accepts  100.0% (1 of 1; 95% interval 20.7" in stumper(f"run audit {run.pk}")
+
+
+def test_the_manual_names_every_command_and_option():
+    def names_in(parser):
+        for action in parser._actions:
+            yield from action.option_strings if action.help != SUPPRESS else ()
+            for name, command in action.choices.items() if isinstance(action.choices, dict) else ():
+                yield from (name, *names_in(command))
+
+    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text()
+    quoted = set(re.findall(r"[-\w]+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
+    assert set(names_in(build_parser())) - quoted == {"-h", "--help"}

@@ -1,6 +1,7 @@
 """A benchmark whose models say what a test tells them to."""
 
 import json
+import re
 
 from django.urls import reverse
 
@@ -70,8 +71,8 @@ class Lab:
         """`replies` holds a text or a Wire for each question, and may be changed later."""
 
         def script(body):
-            asked = json.dumps(body["messages"][-1]["content"])
-            reply = replies[int(asked.partition("Question ")[2].split('"')[0].split()[0])]
+            asked = str(body["messages"][-1]["content"])
+            reply = replies[int(re.search(r"Question (\d+)", asked)[1])]
             return says(reply) if isinstance(reply, str) else reply
 
         return self.model(name, script, **values)

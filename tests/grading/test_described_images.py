@@ -23,7 +23,7 @@ def test_a_text_model_gets_descriptions_and_the_run_says_so(benchmark, organiser
     work()
     sent = json.dumps(provider.requests)
     assert ("Image: A red square" in sent, "base64" in sent) == (True, False)
-    assert conditions_of(run)["Images"] == "Sent as descriptions"
+    assert conditions_of(run)["Questions"] == "All, with descriptions in place of images"
 
     plain = start_run(actor=organiser, release=release, model=model)
     assert (plain.is_text_only, run.is_text_only) == (True, False)

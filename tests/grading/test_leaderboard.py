@@ -156,3 +156,14 @@ def test_runs_with_no_question_in_common_have_no_comparison(lab, page):
     lab.run([RIGHT], "other")
 
     assert "no question in common" in page.get(lab.url("run-compare")).text
+
+
+def test_a_run_on_descriptions_is_set_apart_from_one_on_images(lab, board, page):
+    lab.seal([{"image": picture(), "image_description": "A red square."}])
+    run = lab.run([RIGHT])
+    described = finished(lab.start(run.job.model, describe_images=True))
+
+    assert column(board(), "prompt") == [("standard-1",), ("standard-1-described",)]
+    for a, b in ((run, described), (described, run)):
+        shown = page.get(lab.url("run-compare"), {"a": a.pk, "b": b.pk})
+        assert "with descriptions in place of images" in shown.text
