@@ -24,7 +24,7 @@ from stumper.errors import InputError
 from stumper.notices.actions import notify
 
 Status = Assignment.Status
-USUAL_SIZE, LARGEST_SIZE = 200, 1000
+USUAL_SIZE, LARGEST_SIZE = 200, 500
 MOVED_ON = "This audit has moved on since you opened it."
 _expertise = lru_cache(maxsize=2000)(Expertise)
 
@@ -129,29 +129,36 @@ def _assign(benchmark: Benchmark, cases: Sequence[AuditCase]) -> int:
     chosen = []
     for case in cases:
         question = _lock(case)
+        if case.stage != Stage.FIRST_LOOK:
+            continue
         eligible = eligible_reviewers(question).exclude(pk__in=organisers)
-        is_in_hand = not case.is_overdue and eligible.filter(pk=case.auditor_id or 0).exists()
-        if case.stage != Stage.FIRST_LOOK or is_in_hand:
+        subjects = dict(eligible.values_list("pk", "subjects"))
+        is_held = case.auditor_id in subjects
+        if is_held and not case.is_overdue:
             continue
         earlier = Assignment.objects.filter(revision__question=question)
-        fresh = eligible.exclude(pk__in=earlier.values("reviewer")).order_by("pk")
-        auditor = min(fresh, key=lambda u: (_distance(u, case.revision), load[u.pk]), default=None)
-        if auditor is None and case.auditor_id in {user.pk for user in eligible}:
+        fresh = subjects.keys() - set(earlier.values_list("reviewer", flat=True))
+        auditor = min(
+            fresh, key=lambda pk: (_distance(subjects[pk], case.revision), load[pk], pk), default=0
+        )
+        if is_held and not auditor:
             continue  # A late auditor is better than none.
         earlier.filter(pk=case.assignment_id or 0, status=Status.OPEN).update(status=Status.LAPSED)
         if auditor:
-            case.assignment = case.revision.assignments.create(reviewer=auditor, round=AUDIT_ROUND)
+            case.assignment = case.revision.assignments.create(
+                reviewer_id=auditor, round=AUDIT_ROUND
+            )
             case.changed_at = timezone.now()
             case.save()
-            load[auditor.pk] += 1
-            chosen.append(auditor.pk)
-            record(None, "question_audit.assigned", case.audit, case=case.pk, auditor=auditor.pk)
+            load[auditor] += 1
+            chosen.append(auditor)
+            record(None, "question_audit.assigned", case.audit, case=case.pk, auditor=auditor)
     notify(chosen, benchmark, "You have accepted questions to audit.", "audits")
     return len(chosen)
 
 
-def _distance(user: User, revision: Revision) -> int:
-    expertise = _expertise(user.subjects)
+def _distance(subjects: str, revision: Revision) -> int:
+    expertise = _expertise(subjects)
     if expertise.knows(revision.subject):
         return 0
     return 1 if revision.category in expertise.categories else 2
