@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+DEMO_LINK = r"http\S+/demo/"
 expect.set_options(timeout=30_000)
 
 
@@ -61,10 +62,18 @@ def setup_link(tmp_path):
         yield link
 
 
+@pytest.fixture(scope="session")
+def filled_demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("filled") / "demo"
+    with serving("demo", "--folder", folder, link=DEMO_LINK):
+        return folder
+
+
 @pytest.fixture
-def as_role(tmp_path, new_page):
+def as_role(tmp_path, filled_demo, new_page):
     """Opens a page on a fresh demo site, signed in as one of its people."""
-    with serving("demo", "--folder", tmp_path / "demo", link=r"http\S+/demo/") as link:
+    shutil.copytree(filled_demo, tmp_path / "demo")
+    with serving("demo", "--folder", tmp_path / "demo", link=DEMO_LINK) as link:
 
         def sign_in(name, **options):
             page = new_page(**options)

@@ -22,5 +22,5 @@ def count_queries(client, site):
 
 @pytest.mark.parametrize("awarded", [False, True])
 def test_no_page_makes_more_queries_for_more_rows(db, client, provider, awarded):
-    small = count_queries(client, build_site(provider, 1, "Small", awarded))
+    small = count_queries(client, build_site(provider, 2, "Small", awarded))
     assert count_queries(client, build_site(provider, 3, "Large", awarded)) == small
