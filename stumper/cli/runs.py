@@ -12,9 +12,8 @@ from importlib import import_module
 
 from grading.actions.runs import STOPPING, steer_run
 from grading.models import Run
-from stumper.accounts.models import User
 from stumper.cli import EXIT_INTERRUPTED
-from stumper.cli.acting import act_on
+from stumper.cli.finding import find_run
 from stumper.cli.output import print_figures, say, write
 from stumper.cli.signals import on_interrupt
 from stumper.errors import InputError
@@ -104,12 +103,6 @@ def _explained(reason: str, error: str) -> str:
     return f"{Reason(reason).label}: {''.join(filter(str.isprintable, error))}"
 
 
-def _find(pk: int) -> tuple[User, Run]:
-    if not (run := Run.objects.filter(pk=pk).first()):
-        raise InputError(f"There is no run {pk}. `stumper run list` shows them all.")
-    return act_on(run.benchmark.slug)[0], run
-
-
 def list_runs(arguments: Namespace) -> None:
     from grading.reports import describe_run
 
@@ -125,13 +118,13 @@ def list_runs(arguments: Namespace) -> None:
 
 
 def show(arguments: Namespace) -> int:
-    return _report(_find(arguments.run)[1], as_json=arguments.json)
+    return _report(find_run(arguments.run)[1], as_json=arguments.json)
 
 
 def steer(arguments: Namespace) -> int:
     from grading.reports import describe_run
 
-    actor, run = _find(arguments.run)
+    actor, run = find_run(arguments.run)
     budget = getattr(arguments, "budget", None)
     steer_run(actor=actor, run=run, command=arguments.command, budget=budget)
     if arguments.command not in STOPPING and run.job.model.endpoint.is_for_commands:
@@ -145,4 +138,4 @@ def export(arguments: Namespace) -> None:
 
     if arguments.format not in FORMATS:
         raise InputError(f"The format must be one of: {', '.join(FORMATS)}.")
-    write(FORMATS[arguments.format].write(_find(arguments.run)[1]), arguments.output)
+    write(FORMATS[arguments.format].write(find_run(arguments.run)[1]), arguments.output)

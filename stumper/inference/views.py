@@ -10,24 +10,22 @@ from django.views.decorators.http import require_POST
 
 from stumper.accounts.access import SignedInRequest, administrator_view
 from stumper.inference import forms
+from stumper.inference.access import offered_endpoints, offered_models
 from stumper.inference.actions import endpoints as actions
-from stumper.inference.models import Attempt, Endpoint, Job, ModelConfig
+from stumper.inference.models import Attempt, Job, ModelConfig
 from stumper.inference.presets import PRESETS, model_defaults
 from stumper.web import bind, errors_on
-
-SITE_ENDPOINTS = Endpoint.objects.filter(is_for_commands=False)
-SITE_MODELS = ModelConfig.objects.filter(endpoint__in=SITE_ENDPOINTS).select_related("endpoint")
 
 
 @administrator_view
 def endpoints(request: SignedInRequest) -> HttpResponse:
-    listed = SITE_ENDPOINTS.order_by("name").prefetch_related("model_configs")
+    listed = offered_endpoints().order_by("name").prefetch_related("model_configs")
     return render(request, "inference/endpoints.html", {"endpoints": listed})
 
 
 @administrator_view
 def edit_endpoint(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
-    endpoint = get_object_or_404(SITE_ENDPOINTS, pk=pk) if pk else None
+    endpoint = get_object_or_404(offered_endpoints(), pk=pk) if pk else None
     preset = PRESETS.get(request.GET.get("preset", ""))
     form = bind(forms.EndpointForm, request, instance=endpoint, initial=preset and asdict(preset))
     if form.is_valid():
@@ -41,20 +39,20 @@ def edit_endpoint(request: SignedInRequest, pk: int | None = None) -> HttpRespon
 
 @administrator_view
 def new_model(request: SignedInRequest, pk: int) -> HttpResponse:
-    endpoint = get_object_or_404(SITE_ENDPOINTS, pk=pk)
+    endpoint = get_object_or_404(offered_endpoints(), pk=pk)
     return _model_form(request, ModelConfig(endpoint=endpoint, **model_defaults(endpoint.base_url)))
 
 
 @administrator_view
 def copy_model(request: SignedInRequest, pk: int) -> HttpResponse:
-    original = get_object_or_404(SITE_MODELS, pk=pk)
+    original = get_object_or_404(offered_models(), pk=pk)
     values = model_to_dict(original, forms.ModelForm.Meta.fields)
     return _model_form(request, ModelConfig(endpoint=original.endpoint, **values))
 
 
 @administrator_view
 def edit_model(request: SignedInRequest, pk: int) -> HttpResponse:
-    return _model_form(request, get_object_or_404(SITE_MODELS, pk=pk))
+    return _model_form(request, get_object_or_404(offered_models(), pk=pk))
 
 
 def _model_form(request: SignedInRequest, model: ModelConfig) -> HttpResponse:
@@ -71,7 +69,7 @@ def _model_form(request: SignedInRequest, model: ModelConfig) -> HttpResponse:
 @require_POST
 @administrator_view
 def try_model(request: SignedInRequest, pk: int) -> HttpResponse:
-    job = actions.try_model(actor=request.user, model=get_object_or_404(SITE_MODELS, pk=pk))
+    job = actions.try_model(actor=request.user, model=get_object_or_404(offered_models(), pk=pk))
     return redirect("model-trial", job.pk)
 
 

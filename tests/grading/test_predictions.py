@@ -9,6 +9,7 @@ from grading.models import Run
 from grading.reports import outcomes_of
 from grading.result_files import Prediction
 from stumper.errors import InputError
+from stumper.inference.access import offered_models
 from stumper.inference.models import Approval, Call, Endpoint
 from tests.grading.lab import (
     CUT_OFF,
@@ -61,6 +62,7 @@ def test_imported_replies_are_judged_and_a_missing_one_is_never_wrong(lab, impor
     first = attempts_of(run)[0]
     assert (first.confidence, first.reply.completion_tokens, first.reply.cost) == (90, 100, None)
     assert [body["model"] for body in lab.provider.requests] == ["judge"]
+    assert run.job.model not in offered_models()
 
 
 @pytest.mark.parametrize("name", ["predictions", "judged"])

@@ -139,3 +139,8 @@ def test_a_model_with_its_own_prompt_runs_under_that_prompts_name(lab):
 
     assert lab.calls_to("model")[0]["messages"][0]["content"] == "Be brief."
     assert run.prompt == f"custom-{digest('Be brief.')[:8]}" != prompts.prompt_name("Be brief!")
+
+
+def test_a_judge_alone_reads_the_whole_reply(lab):
+    lab.run([RIGHT], judge=lab.judge("yes"), uses_rules=False)
+    assert [case_in(call)["response"] for call in lab.calls_to("judge")] == [RIGHT]

@@ -53,8 +53,9 @@ class Task:
 
     @property
     def case(self) -> str:
-        """What the judge is shown: the answer alone, or the whole reply if none was found."""
-        response = f"Answer: {self.answer}" if self.answer else visible_text(self.reply_text)
+        """What the judge is shown: the answer that the rules found, or else the whole reply."""
+        is_read = self.answer and self.job.uses_rules
+        response = f"Answer: {self.answer}" if is_read else visible_text(self.reply_text)
         return judge_case(self.prompt, self.key, self.alternatives, self.tolerance, response)
 
     def hash_case(self) -> str:
