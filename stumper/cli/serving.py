@@ -50,27 +50,28 @@ def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with nullcontext() if settings.BROKER_URL else _worker_process():
+    local = "127.0.0.1" if host in ("0.0.0.0", "*") else host
+    url = settings.SITE_URL or f"http://{local}:{getattr(server, 'effective_port', port)}"
+    with nullcontext() if settings.BROKER_URL else _worker_process(url):
         get_resolver().check()  # Loads the views, so that the first visitor does not wait.
-        local = "127.0.0.1" if host in ("0.0.0.0", "*") else host
-        url = settings.SITE_URL or f"http://{local}:{getattr(server, 'effective_port', port)}"
         print(greeting(url), flush=True)
         server.run()
 
 
 @contextmanager
-def _worker_process() -> Iterator[None]:
+def _worker_process(url: str) -> Iterator[None]:
     """A process of its own, so that pages stay quick during a run. It is restarted if it dies."""
     command = [sys.executable, "-m", "stumper", "worker", "--parent", str(os.getpid())]
+    environment = os.environ | {"STUMPER_URL": url}  # For the links in its mail.
     is_over = threading.Event()
     # In its own session, Ctrl-C reaches it once, through us.
-    process = subprocess.Popen(command, start_new_session=True)
+    process = subprocess.Popen(command, env=environment, start_new_session=True)
 
     def keep_alive() -> None:
         nonlocal process
         while not is_over.wait(1):
             if process.poll() is not None:
-                process = subprocess.Popen(command, start_new_session=True)
+                process = subprocess.Popen(command, env=environment, start_new_session=True)
 
     keeper = threading.Thread(target=keep_alive, daemon=True)
     keeper.start()

@@ -7,6 +7,7 @@ PEOPLE = {
     "Contributor B": (Role.CONTRIBUTOR, "Another author, who sees only their own work."),
     "Reviewer": (Role.REVIEWER, "Score questions in round 1."),
     "Senior reviewer": (Role.SENIOR_REVIEWER, "Decide round 2."),
+    "Auditor": (Role.REVIEWER, "Take a fresh look at accepted questions."),
     "Organiser": (Role.ORGANISER, "Approve questions, award prizes, seal releases, add models."),
     "Researcher": (Role.RESEARCHER, "Run a model and export its results."),
 }

@@ -15,7 +15,7 @@ from curation.actions.submitting import submit_question
 from curation.models import ModelPolicy, Question, State
 from curation.screening.results import screening_of
 from grading.actions.runs import start_run
-from reviewers.actions import credentials, discussion
+from reviewers.actions import audits, credentials, discussion
 from reviewers.actions.decisions import decide
 from reviewers.actions.ledger import approve_awards
 from reviewers.actions.payouts import create_batch, set_payout_details
@@ -29,6 +29,7 @@ from stumper.demo.people import PEOPLE, email_of
 from stumper.demo.questions import DemoQuestion, load_questions
 from stumper.demo.script import JUDGE, PANEL, SKILLS, Script
 from stumper.inference.models import Endpoint, ModelConfig
+from stumper.notices.actions import set_mail_frequency
 from stumper.simulated import simulated_provider
 from stumper.worker import SiteWorker
 
@@ -79,6 +80,8 @@ class Seeder:
             )
             for name, (role, _) in PEOPLE.items()
         }
+        for person in self.people.values():
+            set_mail_frequency(actor=person, frequency="never")
         self.organiser = actor = self.people["Organiser"]
         self.benchmark = benchmark = create_benchmark(actor=actor, name="Demo exam")
         description = "Sample questions, written by a model, with simulated models and reviews."
@@ -128,6 +131,7 @@ class Seeder:
             self.review(author, question, sample.feedback, fate)
         self.look_again(next(q for _, q, _, fate in stories if fate == S.TOO_EASY))
         self.discuss()
+        self.audit()
         self.release()
         self.pay_reviewers()
         for author, question, _, fate in stories:
@@ -209,6 +213,25 @@ class Seeder:
             discussion.comment_on_question(
                 actor=question.author, question=question, text="Yes, any equivalent form."
             )
+
+    def audit(self) -> None:
+        audit = audits.start_audit(actor=self.organiser, benchmark=self.benchmark, seed=1, size=10)
+        turns = (
+            (audits.give_finding, "I think that the question can be read in a second way."),
+            (audits.answer_objection, "Only one reading fits the stated assumptions."),
+            (audits.give_final_word, "I have read it again."),
+        )
+        stories = [[True]] * 5 + [[False], [False, False], [False, False, True]]
+        for case, story in zip(audit.cases.order_by("pk"), stories, strict=False):
+            auditor, author = (
+                User.objects.get(pk=case.auditor_id or 0),
+                case.revision.question.author,
+            )
+            assert author
+            for (act, text), actor, agrees in zip(
+                turns, (auditor, author, auditor), story, strict=False
+            ):
+                act(actor=actor, case=case, agrees=agrees, text="" if agrees else text)
 
     def release(self) -> None:
         release = seal_release(actor=self.organiser, benchmark=self.benchmark, name="v1")

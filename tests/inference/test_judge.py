@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from grading.actions.runs import resume_run
+from grading.actions.runs import judge_again, resume_run
 from stumper.inference import prompts
 from stumper.inference.problems import digest
 from stumper.simulated import Wire
@@ -142,5 +142,7 @@ def test_a_model_with_its_own_prompt_runs_under_that_prompts_name(lab):
 
 
 def test_a_judge_alone_reads_the_whole_reply(lab):
-    lab.run([RIGHT], judge=lab.judge("yes"), uses_rules=False)
+    first = lab.run([RIGHT])
+    judge_again(actor=lab.researcher, run=first, judge=lab.judge("yes"), uses_rules=False)
+    finished(first)
     assert [case_in(call)["response"] for call in lab.calls_to("judge")] == [RIGHT]

@@ -12,6 +12,7 @@ from curation.actions.screening import choose_models, screen_question
 from curation.actions.submitting import submit_question
 from curation.actions.uploads import keep_upload
 from curation.screening.results import screening_of
+from reviewers.actions.audits import give_finding, start_audit
 from reviewers.actions.credentials import declare_conflict, state_credentials
 from reviewers.actions.decisions import decide
 from reviewers.actions.ledger import approve_awards
@@ -90,6 +91,11 @@ def build_site(provider, size=1, name="Exam", awarded=True):
     state_credentials(**mine, degree="PhD <script>", subjects="<script>", affiliation="")
     declare_conflict(**mine, party="<script> College")
 
+    auditor = make_member(benchmark, Role.REVIEWER)
+    audit = start_audit(actor=organiser, benchmark=benchmark, seed=1)
+    for case in audit.cases.all():
+        give_finding(actor=auditor, case=case, agrees=False, text=HOSTILE)
+
     rows = {
         "screening_attempt": attempt,
         "dispute": dispute,
@@ -105,6 +111,8 @@ def build_site(provider, size=1, name="Exam", awarded=True):
         "results": benchmark.results_files.last(),
         "credentials": benchmark.credentials.get(),
         "conflict": benchmark.conflicts.get(),
+        "audit": audit,
+        "audit_case": case,
         "release": release,
         "invitation": benchmark.invitations.last(),
         "endpoint": panel[0].endpoint,

@@ -69,6 +69,10 @@ PAGES = {
     "batch": (ORGANISER, "slug batch"),
     "batch-export": (ORGANISER, "slug batch"),
     "payout-results": (ORGANISER, "slug results"),
+    "review-quality": (ORGANISER, "slug"),
+    "audits": (MEMBERS, "slug"),
+    "audit-sample": (ORGANISER, "slug audit"),
+    "audit-case": (OWNERS, "slug audit_case"),
     "releases": (READERS, "slug"),
     "release-new": (ORGANISER, "slug"),
     "release": (READERS, "slug release"),
@@ -113,6 +117,9 @@ BUTTONS = {
     "awards-approve": (ORGANISER, "slug"),
     "review-pay": (ORGANISER, "slug"),
     "batch-new": (ORGANISER, "slug"),
+    "reviewer-promote": (ORGANISER, "slug person"),
+    "audit-assign": (ORGANISER, "slug audit"),
+    "audit-decline": (set(), "slug audit_case"),
     "benchmark-join": (ADMINISTRATOR, "slug"),  # Last, since it gives a role.
 }
 
