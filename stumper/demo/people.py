@@ -1,6 +1,9 @@
+from typing import NamedTuple
+
 from django.utils.text import slugify
 
-from stumper.accounts.models import Role
+from stumper.accounts.models import Benchmark, Role, User
+from stumper.inference.models import ModelConfig
 
 PEOPLE = {
     "Contributor A": (Role.CONTRIBUTOR, "Write a question, watch it screened, answer feedback."),
@@ -15,3 +18,13 @@ PEOPLE = {
 
 def email_of(name: str) -> str:
     return f"{slugify(name)}@demo.invalid"
+
+
+class Cast(NamedTuple):
+    benchmark: Benchmark
+    people: dict[str, User]
+    models: dict[str, ModelConfig]
+
+    @property
+    def organiser(self) -> User:
+        return self.people["Organiser"]

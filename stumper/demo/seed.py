@@ -7,25 +7,20 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from curation.actions import questions as writing
-from curation.actions.disputes import dispute_verdict
-from curation.actions.pools import screen_pool
-from curation.actions.releases import seal_release
+from curation.actions.call import accept_terms, set_call
+from curation.actions.coauthors import set_coauthor
 from curation.actions.screening import choose_models, screen_question, set_limits
 from curation.actions.submitting import submit_question
-from curation.models import ModelPolicy, Question, State
-from curation.screening.results import screening_of
-from grading.actions.runs import start_run
-from reviewers.actions import audits, credentials, discussion
+from curation.call import standing_of
+from curation.models import Question, State
 from reviewers.actions.decisions import decide
-from reviewers.actions.ledger import approve_awards
-from reviewers.actions.payouts import create_batch, set_payout_details
 from reviewers.actions.prizes import set_prize_tiers
 from reviewers.actions.reviews import submit_review, take_next_question
-from reviewers.actions.rewards import pay_for_reviews
 from stumper.accounts.actions.benchmarks import create_benchmark, update_benchmark
 from stumper.accounts.actions.members import set_roles
 from stumper.accounts.models import Benchmark, Role, User
-from stumper.demo.people import PEOPLE, email_of
+from stumper.demo.episodes import EPISODES
+from stumper.demo.people import PEOPLE, Cast, email_of
 from stumper.demo.questions import DemoQuestion, load_questions
 from stumper.demo.script import JUDGE, PANEL, SKILLS, Script
 from stumper.inference.models import Endpoint, ModelConfig
@@ -52,6 +47,7 @@ GUIDELINES = """\
 - Give one short, exact answer, or five or more choices.
 - State every assumption, and the units and precision that you expect.
 - Write a rationale that lets a reviewer check the answer in five minutes."""
+TERMS = "You wrote the question, and you license it under CC BY 4.0 if it is accepted."
 LATENCY = 1.5
 
 
@@ -90,6 +86,10 @@ class Seeder:
         )
         for name, (role, _) in PEOPLE.items():
             set_roles(actor=actor, benchmark=benchmark, user=self.people[name], roles=[role])
+        set_call(actor=actor, benchmark=benchmark, deadline=None, terms=TERMS)
+        for person in self.people.values():
+            shown = standing_of(person, benchmark).fingerprint
+            accept_terms(actor=person, benchmark=benchmark, shown=shown)
         set_limits(actor=actor, benchmark=benchmark, daily_limit=200, budget=50, unpriced_call=0.25)
         tiers = [(3, 500_000), (10, 50_000)]
         sums = {"pool": 2_500_000, "report_reward": 10_000, "review_pay": 1_500}
@@ -112,6 +112,8 @@ class Seeder:
             question = writing.create_question(
                 actor=author, benchmark=self.benchmark, content=sample.content
             )
+            if number == 1:
+                set_coauthor(actor=author, question=question, email=authors[0].email, share=30)
             stories.append((author, question, sample, fate))
             if fate == S.INCONCLUSIVE:  # There is no panel yet.
                 screen_question(actor=author, question=question)
@@ -129,11 +131,8 @@ class Seeder:
         SiteWorker().run(until_idle=True)
         for author, question, sample, fate in stories:
             self.review(author, question, sample.feedback, fate)
-        self.look_again(next(q for _, q, _, fate in stories if fate == S.TOO_EASY))
-        self.discuss()
-        self.audit()
-        self.release()
-        self.pay_reviewers()
+        for episode in EPISODES:
+            episode(Cast(self.benchmark, self.people, self.models))
         for author, question, _, fate in stories:
             if fate == S.SCREENING:
                 screen_question(actor=author, question=question)
@@ -171,72 +170,3 @@ class Seeder:
             feedback=feedback,
             is_verified=taken.pk % 3 > 0,
         )
-
-    def look_again(self, too_easy: Question) -> None:
-        """A dispute for the organiser, and a new model's go at the accepted questions."""
-        assert too_easy.author
-        dispute_verdict(
-            actor=too_easy.author,
-            question=too_easy,
-            attempt=screening_of(too_easy.current)["attempts"][0],
-            reason="The answer matches my key, but I think that the model was guessing.",
-        )
-        model = self.models["sim-rival"]
-        screen_pool(actor=self.organiser, benchmark=self.benchmark, pool="accepted", model=model)
-
-    def pay_reviewers(self) -> None:
-        actor, benchmark = self.organiser, self.benchmark
-        for name in ("Reviewer", "Senior reviewer", "Contributor B"):
-            person = self.people[name]
-            set_payout_details(
-                actor=person, benchmark=benchmark, method="paypal", recipient=person.email
-            )
-        pay_for_reviews(actor=actor, benchmark=benchmark)
-        approve_awards(actor=actor, benchmark=benchmark)
-        create_batch(actor=actor, benchmark=benchmark, method="paypal")
-
-    def discuss(self) -> None:
-        senior, benchmark = self.people["Senior reviewer"], self.benchmark
-        degree, subjects = "PhD in physics (simulated)", "physics, mathematics"
-        credentials.state_credentials(
-            actor=senior, benchmark=benchmark, degree=degree, subjects=subjects, affiliation=""
-        )
-        stated = benchmark.credentials.get()
-        credentials.confirm_credentials(
-            actor=self.organiser, credentials=stated, shown=credentials.statement_of(stated)
-        )
-        for question in benchmark.questions.filter(state=S.ROUND_2):
-            given = question.current.assignments.get()
-            asked = "Would an equivalent form of the answer be accepted?"
-            discussion.comment_as_reviewer(actor=given.reviewer, assignment=given, text=asked)
-            assert question.author
-            discussion.comment_on_question(
-                actor=question.author, question=question, text="Yes, any equivalent form."
-            )
-
-    def audit(self) -> None:
-        audit = audits.start_audit(actor=self.organiser, benchmark=self.benchmark, seed=1, size=10)
-        turns = (
-            (audits.give_finding, "I think that the question can be read in a second way."),
-            (audits.answer_objection, "Only one reading fits the stated assumptions."),
-            (audits.give_final_word, "I have read it again."),
-        )
-        stories = [[True]] * 5 + [[False], [False, False], [False, False, True]]
-        for case, story in zip(audit.cases.order_by("pk"), stories, strict=False):
-            auditor, author = (
-                User.objects.get(pk=case.auditor_id or 0),
-                case.revision.question.author,
-            )
-            assert author
-            for (act, text), actor, agrees in zip(
-                turns, (auditor, author, auditor), story, strict=False
-            ):
-                act(actor=actor, case=case, agrees=agrees, text="" if agrees else text)
-
-    def release(self) -> None:
-        release = seal_release(actor=self.organiser, benchmark=self.benchmark, name="v1")
-        judge = ModelPolicy.of(self.benchmark).judge
-        for name in ("sim-large", "sim-next"):
-            model = self.models[name]
-            start_run(actor=self.people["Researcher"], release=release, model=model, judge=judge)
-        SiteWorker().run(until_idle=True)
