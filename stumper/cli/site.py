@@ -3,6 +3,7 @@
 import os
 
 import django
+from django.apps import apps
 from django.conf import settings
 from django.core.files import locks
 from django.db import OperationalError, connection
@@ -26,5 +27,14 @@ def _migrate() -> None:
     from django.db.migrations.executor import MigrationExecutor
 
     executor = MigrationExecutor(connection)
-    if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        executor.migrate(executor.loader.graph.leaf_nodes(), plan)
+    graph = executor.loader.graph
+    if not executor.loader.applied_migrations:
+        # Replaying the migrations gives the same tables, and takes several times as long.
+        executor.recorder.ensure_schema()
+        with connection.schema_editor() as editor:
+            for model in apps.get_models():
+                editor.create_model(model)
+            for app, name in graph.nodes:
+                executor.recorder.record_applied(app, name)
+    elif plan := executor.migration_plan(graph.leaf_nodes()):
+        executor.migrate(graph.leaf_nodes(), plan)
