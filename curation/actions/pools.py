@@ -1,12 +1,21 @@
 """Screening many questions. Starting writes one row: workers do the rest, a few at a time."""
 
+from contextlib import suppress
+
 from django.db import transaction
 
 from curation.actions import stages
+from curation.actions.submitting import submit_question
 from curation.models import ModelPolicy, Question, State
 from curation.models.screening import Pool, PoolScreening
 from curation.screening.plans import panel_of
-from curation.screening.pools import STATES, preview_pool, questions_in, room_for_pools
+from curation.screening.pools import (
+    STATES,
+    imported_that_passed,
+    preview_pool,
+    questions_in,
+    room_for_pools,
+)
 from curation.screening.spending import Spending
 from curation.transitions import lock
 from stumper.accounts.access import organiser_ids, require_role
@@ -23,6 +32,7 @@ from stumper.notices.actions import notify
 Status = PoolScreening.Status
 BATCH, MOST_UNDER_WAY = 16, 96
 FAILURES_IN_A_ROW = 48
+SUBMITTED_AT_ONCE = 1000
 
 
 @transaction.atomic
@@ -66,6 +76,17 @@ def steer_pool(*, actor: User, pool: PoolScreening, command: str) -> None:
     pool.save()
     record(actor, f"pool.{command}d", pool)
     wake_workers()
+
+
+def submit_imported(*, actor: User, benchmark: Benchmark) -> int:
+    """Send imported questions that passed to review, one by one so that nobody waits on a lock."""
+    require_role(actor, benchmark, Role.ORGANISER)
+    submitted = 0
+    for question in imported_that_passed(benchmark).order_by("pk")[:SUBMITTED_AT_ONCE]:
+        with suppress(InputError):  # Another organiser has just moved it.
+            submit_question(actor=actor, question=question)
+            submitted += 1
+    return submitted
 
 
 def feed_pools() -> bool:

@@ -8,14 +8,20 @@ from rest_framework.response import Response
 
 from curation.access import get_question_for
 from curation.actions.disputes import decide_dispute, dispute_verdict
-from curation.actions.pools import screen_pool, steer_pool
+from curation.actions.pools import screen_pool, steer_pool, submit_imported
 from curation.actions.screening import choose_models, set_limits
 from curation.forms import screening as forms
 from curation.models import ModelPolicy, Question, Screening
 from curation.models.screening import Dispute, PoolScreening
 from curation.screening.access import disputes_for, get_attempt_at
 from curation.screening.funnel import funnel_of
-from curation.screening.pools import OUTCOMES, preview_pool, screenings_in, summary_of
+from curation.screening.pools import (
+    OUTCOMES,
+    imported_that_passed,
+    preview_pool,
+    screenings_in,
+    summary_of,
+)
 from curation.screening.results import screening_of
 from curation.screening.spending import Spending
 from stumper.accounts.access import benchmark_view, people_of
@@ -174,6 +180,13 @@ def steer(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> R
     return Response(summary_of(found))
 
 
+@api_view(["POST"])
+@benchmark_view(Role.ORGANISER)
+def submit_passed(request: ApiRequest, benchmark: Benchmark) -> Response:
+    submitted = submit_imported(actor=request.user, benchmark=benchmark)
+    return Response({"submitted": submitted, "left": imported_that_passed(benchmark).count()})
+
+
 @api_view()
 @benchmark_view(Role.ORGANISER)
 def people(request: ApiRequest, benchmark: Benchmark) -> Response:
@@ -206,6 +219,7 @@ urlpatterns = [
     path("screening/disputes/<int:pk>/decide/", decide),
     path("screening/pools/", pools),
     path("screening/pools/estimate/", estimate),
+    path("screening/pools/submit/", submit_passed),
     path("screening/pools/<int:pk>/", pool),
     *(path(f"screening/pools/<int:pk>/{s}/", pool_questions, {"shown": s}) for s in OUTCOMES),
     *(path(f"screening/pools/<int:pk>/{c}/", steer, {"command": c}) for c in ("pause", "resume")),

@@ -40,6 +40,10 @@ def questions_in(benchmark: Benchmark, pool: str, plan: Plan) -> QuerySet[Questi
     return questions if sees else questions.filter(current__image="")
 
 
+def imported_that_passed(benchmark: Benchmark) -> QuerySet[Question]:
+    return benchmark.questions.filter(author=None, state=State.STUMPED)
+
+
 @dataclass(frozen=True)
 class Preview:
     plan: Plan

@@ -11,6 +11,7 @@ urlpatterns = [
     path("screening/disputes/", views.disputes, name="screening-disputes"),
     path("screening/disputes/<int:pk>/", views.dispute, name="screening-dispute"),
     path("screening/pools/", views.pools, name="screening-pools"),
+    path("screening/pools/submit/", views.submit_passed, name="screening-pools-submit"),
     path("screening/pools/<int:pk>/", views.pool, name="screening-pool"),
     *(
         path(f"screening/pools/<int:pk>/{c}/", views.steer, {"command": c}, f"screening-pool-{c}")

@@ -5,14 +5,20 @@ from django.views.decorators.http import require_POST
 
 from curation.access import get_question_for, may_write
 from curation.actions.disputes import decide_dispute, dispute_verdict, may_decide
-from curation.actions.pools import screen_pool, steer_pool
+from curation.actions.pools import screen_pool, steer_pool, submit_imported
 from curation.actions.screening import choose_models, set_limits
 from curation.forms import screening as forms
 from curation.models import ModelPolicy, State
-from curation.models.screening import Dispute
+from curation.models.screening import Dispute, Pool
 from curation.screening.access import disputes_for, get_attempt_at
 from curation.screening.funnel import funnel_of
-from curation.screening.pools import OUTCOMES, preview_pool, screenings_in, tally_of
+from curation.screening.pools import (
+    OUTCOMES,
+    imported_that_passed,
+    preview_pool,
+    screenings_in,
+    tally_of,
+)
 from curation.screening.results import screening_of
 from curation.screening.spending import Spending
 from stumper.accounts.access import SignedInRequest, benchmark_view
@@ -117,7 +123,8 @@ def pools(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
                 return redirect("screening-pool", benchmark.slug, started.pk)
             preview = preview_pool(benchmark, **form.cleaned_data)
     page = paginate(request, benchmark.pool_screenings.order_by("-pk"))
-    context = {"form": form, "preview": preview, "page": page}
+    passed = imported_that_passed(benchmark).count()
+    context = {"form": form, "preview": preview, "page": page, "passed": passed}
     return render(request, "curation/screening/pools.html", context)
 
 
@@ -128,6 +135,8 @@ def pool(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRespons
     shown = shown if shown in OUTCOMES else "solved"
     page = paginate(request, screenings_in(found, shown))
     context = {"pool": found, "tally": tally_of(found), "shown": shown, "page": page}
+    if found.pool == Pool.IMPORTED:
+        context["passed"] = imported_that_passed(benchmark).count()
     return render(request, "curation/screening/pool.html", context)
 
 
@@ -138,3 +147,11 @@ def steer(request: SignedInRequest, benchmark: Benchmark, pk: int, command: str)
         found = get_object_or_404(benchmark.pool_screenings, pk=pk)
         steer_pool(actor=request.user, pool=found, command=command)
     return redirect("screening-pool", benchmark.slug, pk)
+
+
+@require_POST
+@benchmark_view(Role.ORGANISER)
+def submit_passed(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    submitted = submit_imported(actor=request.user, benchmark=benchmark)
+    messages.success(request, f"{submitted:,} submitted for review.")
+    return redirect("screening-pools", benchmark.slug)

@@ -93,6 +93,7 @@ PAGES = {
 }
 BUTTONS = {
     "person-reinstate": (ORGANISER, "slug person"),
+    "screening-pools-submit": (ORGANISER, "slug"),
     "screening-pool-pause": (ORGANISER, "slug pool"),
     "screening-pool-resume": (ORGANISER, "slug pool"),
     "invitation-revoke": (ORGANISER, "slug invitation"),

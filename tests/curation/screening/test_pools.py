@@ -93,6 +93,24 @@ def test_imported_drafts_are_screened_through_the_pages(
     assert Notice.objects.get().path == report
 
 
+def test_imported_questions_that_passed_are_submitted_together(
+    seat, drafts, write, benchmark, organiser, client, monkeypatch
+):
+    monkeypatch.setattr(pools, "SUBMITTED_AT_ONCE", 2)
+    seat("42")
+    drafts("42", "1", "2", "3")
+    screened(write(answer="7"))
+    pool = screen_pool(actor=organiser, benchmark=benchmark, pool="imported")
+    finish()
+    client.force_login(organiser)
+    page = client.get(reverse("screening-pool", args=["exam", pool.pk]))
+    assert "3 imported questions stumped" in page.text
+
+    assert Api(organiser)("POST", "screening/pools/submit/").json() == {"submitted": 2, "left": 1}
+    client.post(reverse("screening-pools-submit", args=["exam"]))
+    assert states(benchmark) == [State.TOO_EASY, *[State.ROUND_1] * 3, State.STUMPED]
+
+
 def test_a_pool_waits_while_a_contributor_does(
     seat, drafts, write, benchmark, organiser, contributor, provider
 ):
