@@ -66,6 +66,8 @@ def preview_import(
     questions = benchmark.questions.all() if benchmark else Question.objects.none()
     for batch in bulk.batches(_read(path, columns, preview)):
         stored = stored_among(questions, [seen.uid for seen in batch])
+        if accepted:
+            report.drafts_accepted += sum(old.is_imported_draft for old in stored.values())
         for row, uid, content_hash in batch:
             if (old := stored.get(uid)) is None:
                 report.added += 1

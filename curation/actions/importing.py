@@ -21,13 +21,16 @@ class ImportReport:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+    drafts_accepted: int = 0  # Of those that were there before.
     revision_ids: list[int] = field(default_factory=list)  # In the order of the file.
 
     def counts(self) -> dict[str, int]:
         return {"added": self.added, "updated": self.updated, "unchanged": self.unchanged}
 
     def __str__(self) -> str:
-        return f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} already there"
+        said = f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} already there"
+        drafts = f"; {self.drafts_accepted:,} of the earlier drafts accepted"
+        return said + (drafts if self.drafts_accepted else "")
 
 
 class Incoming(NamedTuple):
@@ -44,6 +47,10 @@ class Stored(NamedTuple):
     revision_id: int
     number: int
     content_hash: str
+
+    @property
+    def is_imported_draft(self) -> bool:
+        return self.author_id is None and self.state == State.DRAFT
 
 
 def import_questions(
@@ -130,7 +137,9 @@ def _import_batch(
     revised = revisions.add_revisions([(old.pk, old.number + 1, i.prepared) for i, old in changed])
     ids.update(zip((incoming.uid for incoming, _ in changed), revised, strict=True))
     if accepted:
-        accept_imported([old.pk for old in stored.values() if old.state == State.DRAFT])
+        drafts = [old.pk for old in stored.values() if old.is_imported_draft]
+        accept_imported(drafts)
+        report.drafts_accepted += len(drafts)
     report.added += len(new)
     report.updated += len(changed)
     report.unchanged += len(stored) - len(changed)

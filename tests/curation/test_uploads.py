@@ -160,3 +160,11 @@ def test_an_import_leaves_the_next_search_nothing_to_sketch(
     monkeypatch.setattr(index, "sketch", lambda texts: sketched.extend(texts) or sketch(texts))
     [match] = near_duplicates_for(organiser, benchmark, "Who led the fleet at Lepanto?")
     assert (match.question.current.answer, len(sketched)) == ("Ali", 1)
+
+
+def test_accepting_the_drafts_of_an_earlier_import_is_announced(upload, benchmark):
+    confirm(upload(SET))
+    page = post(upload(SET + "c,New?,1\n"), accepted="on")
+    assert "also accepts 2 drafts" in page.text
+    assert "2 of the earlier drafts accepted" in confirm(page, accepted="on").text
+    assert benchmark.questions.filter(state="accepted").count() == 3
