@@ -117,7 +117,7 @@ class QuestionForm(forms.Form):
         help_text="For a number: 0.01 accepts anything within 1% of it.",
     )
     rationale = TextArea(
-        rows=6, help_text="How to reach the answer. Reviewers read this; models never do."
+        rows=6, help_text="How to reach the answer. Reviewers read this; the panel never does."
     )
     rationale_image = forms.FileField(required=False, widget=forms.FileInput({"accept": "image/*"}))
     subject = forms.CharField(max_length=MAX_LABEL_LENGTH, help_text="Such as Number theory.")
@@ -143,6 +143,8 @@ class QuestionForm(forms.Form):
         if revision:
             typed = (name for name in QuestionForm.base_fields if name not in IMAGE_FIELDS)
             self.initial = {name: getattr(revision, name) for name in typed}
+            if revision.question.author_id is None:  # An imported one may have come without.
+                self.fields["rationale"].required = self.fields["subject"].required = False
 
     def _kept_image(self, name: str, revision: Revision | None) -> str:
         if forms.BooleanField().to_python(self.data.get(f"remove_{name}")):
@@ -206,7 +208,10 @@ class QuestionForm(forms.Form):
 
     def clean(self) -> None:
         values = self.cleaned_data
-        if not (choices := values.get("choices")) or "answer" not in values:
+        if not (choices := values.get("choices")):
+            return
+        if "answer" not in values:
+            self.errors["answer"] = self.error_class(["Say which choice is right."])
             return
         letters = ascii_uppercase[: len(choices)]
         letter = values["answer"].strip("(). ").upper()

@@ -45,6 +45,12 @@ def screening_of(revision: Revision) -> dict[str, Any]:
         .select_related("job__model__endpoint", "reply", "verdict")
         .order_by("pk")
     )
+    question, asked = revision.question, {attempt.job.model_id for attempt in attempts}
+    tries = list(tries_before(screening).select_related("revision__question"))
+    # An author is not told that someone else has written the same question.
+    own_tries = [t for t in tries if t.revision.question.author_id == question.author_id]
+    seen_before = Attempt.objects.filter(job__screenings__in=own_tries, reply__isnull=False)
+    own_replies = set(seen_before.values_list("reply", flat=True))
     disputes = {dispute.attempt_id: dispute for dispute in screening.disputes.all()}
     advisers = {screening.search_job_id: "web_search", screening.key_job_id: "key_check"}
     rows = [
@@ -52,14 +58,12 @@ def screening_of(revision: Revision) -> dict[str, Any]:
             "attempt": attempt,
             "purpose": advisers.get(attempt.job_id, "panel"),
             "is_stopped": attempt.stage != Stage.DONE and not attempt.job.is_running,
-            "is_reused": attempt.reply is not None and attempt.reply.attempt_id != attempt.pk,
+            "is_reused": attempt.reply_id in own_replies,
             "dispute": disputes.get(attempt.pk),
             "can_be_disputed": attempt.pk not in disputes and can_be_disputed(screening, attempt),
         }
         for attempt in attempts
     ]
-    question, asked = revision.question, {attempt.job.model_id for attempt in attempts}
-    tries = list(tries_before(screening).select_related("revision__question"))
     reports = revision.screenings.filter(is_report=True, outcome=State.TOO_EASY).order_by("pk")
     details = {
         "question": question,
@@ -74,8 +78,7 @@ def screening_of(revision: Revision) -> dict[str, Any]:
             if kind in screening.flags
         ],
         "tries": tries,
-        # An author is not told that someone else has written the same question.
-        "own_tries": [t for t in tries if t.revision.question.author_id == question.author_id],
+        "own_tries": own_tries,
         "solved_by": list(dict.fromkeys(panel_of(r.policy)[0]["name"] for r in reports)),
     }
     return {"screening": screening, "attempts": attempts, "screened": details}

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.contrib import messages
-from django.core.signing import BadSignature
+from django.core.signing import BadSignature, Signer
 from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
@@ -22,11 +22,12 @@ from curation.actions.screening import screen_question
 from curation.advice import advice_on
 from curation.call import standing_of
 from curation.duplicates import near_duplicates_for
-from curation.forms.question import IMAGE_FIELDS, KEPT_IMAGE, QuestionForm, TabForm
+from curation.forms.question import IMAGE_FIELDS, QuestionForm, TabForm
 from curation.models import Question, State
+from curation.transitions import TRANSITIONS
 from curation.views.reading import image_response
 from stumper.accounts.access import SignedInRequest, benchmark_view
-from stumper.accounts.models import Benchmark
+from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
 from stumper.web import announcing, errors_on
 
@@ -65,6 +66,7 @@ def editor(request: SignedInRequest, benchmark: Benchmark, pk: int | None = None
     context = {
         "form": form,
         "question": question,
+        "is_frozen": question and State.DRAFT not in TRANSITIONS[question.state],
         "tab": tab,
         "based_on": based_on or (question.current.number if question else ""),
         "unfinished": autosaves.exclude(pk=tab["autosave"])[:5],
@@ -130,8 +132,9 @@ def _preview(
         **values,
         "lettered_choices": list(zip(ascii_uppercase, choices, strict=False)),
         **{
-            f"{name}_url": reverse("kept-image", args=[benchmark.slug, signed])
-            for name, signed in form.kept.items()
+            f"{field}_url": reverse("kept-image", args=[benchmark.slug, _signer(user).sign(name)])
+            for field, name in form.images.items()
+            if name
         },
     }
     return {
@@ -141,11 +144,16 @@ def _preview(
     }
 
 
+def _signer(user: User) -> Signer:
+    """The address of a previewed image is of no use to anyone else."""
+    return Signer(salt=f"stumper.previewed-image.{user.pk}")
+
+
 @benchmark_view(*WRITERS)
 def kept_image(request: SignedInRequest, benchmark: Benchmark, signed: str) -> HttpResponseBase:
     """The signature is given only to someone who sent the image, or may edit its question."""
     with suppress(BadSignature):
-        return image_response(KEPT_IMAGE.unsign(signed))
+        return image_response(_signer(request.user).unsign(signed))
     raise Http404
 
 

@@ -104,3 +104,13 @@ def test_text_outlives_a_lost_connection_an_expired_sign_in_and_a_second_tab(as_
     other.goto(home)
     for text in ("From the first tab", "From the second tab"):
         expect(other.get_by_role("link", name=text)).to_be_visible()
+
+    other.get_by_role("link", name="From the first tab").click()
+    page.route("**/autosave/", lambda route: route.abort())
+    question.fill("Unsent, and reloaded")
+    says(page, "There is no connection.")
+    other.get_by_label("Question", exact=True).fill("Sent meanwhile")
+    says(other, "Your text is kept.")
+    page.reload()
+    page.unroute("**/autosave/")
+    says(page, "Another tab changed this text too")

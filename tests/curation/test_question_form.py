@@ -35,6 +35,7 @@ def test_choices_are_read_as_their_author_meant(choices, answer, stored, key):
         ({"choices": ["a", "", "c", "d"], "answer": "C"}, "choices", "empty"),
         ({"choices": "red\ngreen", "answer": "C"}, "answer", "from A to B"),
         ({"choices": "red\ngreen", "alternatives": "B"}, "alternatives", "one right answer"),
+        ({"choices": "red\ngreen", "answer": ""}, "answer", "which choice is right"),
         ({"tolerance": "nan"}, "tolerance", "number"),
         ({"rationale": " "}, "rationale", "required"),
         ({"tags": "2024"}, "tags", "a colon"),
@@ -71,3 +72,10 @@ def test_tags_are_named(tags):
     form = QuestionForm(TYPED | {"tags": tags, "language": "pt-BR"})
     assert form.is_valid(), form.errors
     assert form.content.tags == {"exam": "AIME: II", "year": "2024"}
+
+
+def test_an_imported_question_can_be_corrected_without_writing_a_rationale(benchmark, contributor):
+    revision, bare = make_question(benchmark, contributor).current, {"rationale": "", "subject": ""}
+    assert set(QuestionForm(TYPED | bare, revision=revision).errors) == set(bare)
+    revision.question.author = None
+    assert QuestionForm(TYPED | bare, revision=revision).is_valid()

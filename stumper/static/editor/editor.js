@@ -8,6 +8,8 @@ const RETRY = 3000;
 const form = document.getElementById("editor");
 const [status, preview, signIn] = ["status", "preview", "sign-in"].map((id) => document.getElementById(id));
 const typed = [...form.querySelectorAll("textarea, select, input:is([type=text], [type=number])")];
+// Restored text must still say which version it began from, or it would replace a newer one.
+const stored = [...typed, form.elements.seen, form.elements.based_on];
 const storageKey = () => `autosave ${form.elements.autosave.value}`;
 
 let edits = 0;
@@ -25,7 +27,7 @@ function say(message, isTrouble = false) {
 function remember() {
   // With its autosave in the address, a reload or a new sign-in comes back to this text.
   history.replaceState(null, "", `?autosave=${form.elements.autosave.value}`);
-  sessionStorage.setItem(storageKey(), JSON.stringify(typed.map((field) => field.value)));
+  sessionStorage.setItem(storageKey(), JSON.stringify(stored.map((field) => field.value)));
 }
 
 function changed() {
@@ -117,7 +119,7 @@ addEventListener("beforeunload", (event) => edits !== savedEdits && event.preven
 // Made here, since a duplicated tab may be given the very same page.
 form.elements.tab.value = [...crypto.getRandomValues(new Uint8Array(32))].map((n) => (n % 16).toString(16)).join("");
 const unsent = JSON.parse(sessionStorage.getItem(storageKey()));
-unsent?.forEach((value, index) => (typed[index].value = value));
+unsent?.forEach((value, index) => (stored[index].value = value));
 editChoices(form, changed);
 takeImages(form, changed);
 adviseOnFormulas();

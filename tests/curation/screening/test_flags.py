@@ -159,3 +159,16 @@ def test_a_question_that_is_too_easy_goes_to_neither_check(seat, model, write, p
     searcher = model("finder:online", "42")
     seat("42", searcher=searcher, key_checker=model("reader", "42"), web_search=True)
     assert (screened(write()), asked(provider)) == (State.TOO_EASY, ["m0"])
+
+
+def test_a_kept_reply_does_not_give_away_that_someone_else_asked(seat, write, benchmark):
+    def is_told(question):
+        screened(question)
+        return screening_of(question.current)["screened"]["rows"][0]["is_reused"]
+
+    seat("41")
+    assert not is_told(make_question(benchmark, make_member(benchmark, Role.CONTRIBUTOR), **ASKED))
+    question = write()
+    assert not is_told(question)
+    revise(question, answer="43")
+    assert is_told(question)
