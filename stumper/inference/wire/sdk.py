@@ -1,6 +1,8 @@
 """The `openai` client, spared the work that is the same for every call to an endpoint."""
 
+import ssl
 from typing import Any
+from urllib.request import getproxies
 
 import httpx2
 import openai
@@ -20,12 +22,15 @@ CALL_OPTIONS: openai.RequestOptions = {
 
 class Sdk(openai.AsyncOpenAI):
     def __init__(self, base_url: str, key: str) -> None:
+        # Loading certificates is slow, and a local server needs none. This context trusts nobody.
+        is_plain = base_url.startswith("http:") and not getproxies()
         super().__init__(
             base_url=base_url,
             api_key=key or "none",  # Left empty, it would fall back on OPENAI_API_KEY.
             http_client=openai.DefaultAioHttpClient(
                 # A redirect would take a secret question somewhere that nobody approved.
                 follow_redirects=False,
+                verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_plain else True,
                 limits=httpx2.Limits(max_connections=0, keepalive_expiry=5),
             ),
         )
