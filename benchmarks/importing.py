@@ -92,10 +92,8 @@ def main() -> None:
             folder = Path(name)
             path = write_rows(folder / f"questions.{kind}", spliced(questions, arguments.questions))
             print(f"{kind}, {path.stat().st_size >> 20} MB")
-            small = write_rows(folder / "small.jsonl", spliced(questions, 1))
-            print("  making the site:", stumper(folder, "import", small, "--benchmark", "small"))
             command = ("import", path, "--benchmark", f"{kind}-{os.getpid()}")
-            print("  importing:", stumper(folder, *command))
+            print("  into a new site:", stumper(folder, *command))
             print("  the same again:", stumper(folder, *command))
 
 
