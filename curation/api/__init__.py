@@ -1,6 +1,7 @@
-from curation.api import importing, questions, releases, screening
+from curation.api import importing, people, questions, releases, screening
 
 urlpatterns = [
+    *people.urlpatterns,
     *questions.urlpatterns,
     *screening.urlpatterns,
     *importing.urlpatterns,

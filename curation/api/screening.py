@@ -24,10 +24,8 @@ from curation.screening.pools import (
 )
 from curation.screening.results import screening_of
 from curation.screening.spending import Spending
-from stumper.accounts.access import benchmark_view, people_of
-from stumper.accounts.actions.members import reinstate_member, suspend_member
+from stumper.accounts.access import benchmark_view
 from stumper.accounts.api import ApiRequest
-from stumper.accounts.forms import SuspensionForm
 from stumper.accounts.models import Benchmark, Role
 from stumper.inference.access import offered_models
 from stumper.rest import page_of, valid_form
@@ -187,29 +185,6 @@ def submit_passed(request: ApiRequest, benchmark: Benchmark) -> Response:
     return Response({"submitted": submitted, "left": imported_that_passed(benchmark).count()})
 
 
-@api_view()
-@benchmark_view(Role.ORGANISER)
-def people(request: ApiRequest, benchmark: Benchmark) -> Response:
-    suspended = set(benchmark.suspensions.values_list("user", flat=True))
-    return page_of(
-        request,
-        people_of(benchmark),
-        lambda u: {"id": u.pk, "name": u.name, "email": u.email, "suspended": u.pk in suspended},
-    )
-
-
-@api_view(["PUT", "DELETE"])
-@benchmark_view(Role.ORGANISER)
-def suspension(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    user = get_object_or_404(people_of(benchmark), pk=pk)
-    if request.method == "PUT":
-        form = valid_form(SuspensionForm, request)
-        suspend_member(actor=request.user, benchmark=benchmark, user=user, **form.cleaned_data)
-    else:
-        reinstate_member(actor=request.user, benchmark=benchmark, user=user)
-    return Response(status=204)
-
-
 urlpatterns = [
     path("questions/<int:pk>/dispute/<int:attempt_id>/", new_dispute),
     path("screening/policy/", policy),
@@ -223,6 +198,4 @@ urlpatterns = [
     path("screening/pools/<int:pk>/", pool),
     *(path(f"screening/pools/<int:pk>/{s}/", pool_questions, {"shown": s}) for s in OUTCOMES),
     *(path(f"screening/pools/<int:pk>/{c}/", steer, {"command": c}) for c in ("pause", "resume")),
-    path("people/", people),
-    path("people/<int:pk>/suspension/", suspension),
 ]
