@@ -27,6 +27,8 @@ def extend_deadline(*, actor: User, benchmark: Benchmark, email: str, until: dat
     user, deadline = get_writer(benchmark, email), CallPolicy.of(benchmark).deadline
     if deadline is None:
         raise InputError("There is no deadline to extend.")
+    if until <= deadline and not benchmark.extensions.filter(user=user).exists():
+        raise InputError(f"Give a time after the deadline, {deadline:%d %B %Y at %H:%M} UTC.")
     benchmark.extensions.update_or_create(user=user, defaults={"until": until})
     record(actor, "deadline.extended", benchmark, user=user.pk, until=until.isoformat())
     text = f"Your deadline is now {max(until, deadline):%d %B %Y at %H:%M} UTC."

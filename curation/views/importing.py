@@ -72,7 +72,9 @@ def _confirm(request: SignedInRequest, upload: Upload, path: Path, form: Preview
         messages.error(request, "Nothing was imported.")
         return False
     uploads.discard_upload(upload)
-    messages.success(request, f"Imported: {report}.")
+    has_drafts = report.added and not form.options["accepted"]
+    next_step = " Screen the drafts together under Screening, Pools." if has_drafts else ""
+    messages.success(request, f"Imported: {report}.{next_step}")
     return True
 
 

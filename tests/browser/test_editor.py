@@ -35,6 +35,7 @@ def test_a_multiple_choice_question_is_written_with_images_and_advice(as_role):
     expect(preview.locator(".math-error")).to_have_text([r"\nosuch", r"\def\a{b}\a"])
     expect(preview).to_contain_text("for $5 and $10")
     expect(page.locator("#advice")).to_contain_text("Undefined control sequence")
+    expect(page.locator("#to-advice")).to_have_text("Advice (2)")
 
     question.fill("What colour is the figure?")
     expect(page.locator("#advice")).to_contain_text("but has no image")

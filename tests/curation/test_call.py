@@ -33,6 +33,8 @@ def test_after_the_deadline_only_those_with_an_extension_go_on(benchmark, organi
             act(actor=contributor, question=question)
 
     email = contributor.email.upper()
+    with pytest.raises(InputError, match="after the deadline"):
+        extend_deadline(actor=organiser, benchmark=benchmark, email=email, until=in_days(-300))
     extend_deadline(actor=organiser, benchmark=benchmark, email=email, until=in_days(1))
     submit_question(actor=contributor, question=stumped)
     assert stumped.state == State.ROUND_1

@@ -92,10 +92,14 @@ async function post(body) {
 
 // Only the browser knows which formulas KaTeX refuses.
 function adviseOnFormulas() {
+  const advice = document.getElementById("advice");
   for (const formula of preview.querySelectorAll(".math-error")) {
-    const line = document.getElementById("advice").appendChild(document.createElement("li"));
+    const line = advice.appendChild(document.createElement("li"));
     line.textContent = `A formula does not render. ${formula.title.replace("KaTeX parse error: ", "")}`;
   }
+  // On a phone the advice comes after the buttons, where it would be missed.
+  const count = advice.children.length;
+  Object.assign(document.getElementById("to-advice"), { textContent: `Advice (${count})`, hidden: !count });
 }
 
 // The form is sent only once the server is known to be there, and to know us.
