@@ -1,5 +1,6 @@
 """Comparing formulas, with Math-Verify and its LaTeX parser. Runs in a child process."""
 
+import math
 import re
 from fractions import Fraction
 from typing import Any
@@ -105,6 +106,9 @@ def _close(one: Fraction, other: Fraction, digits: int) -> bool:
 
 
 def _same_angle(one: Number, other: Number) -> bool:
-    r"""30 may be \pi/6 with its degree sign left off."""
+    r"""30 may be \pi/6 with its degree sign left off, and 3\pi/2 is the phase -\pi/2."""
+    gap = abs(one.value - other.value)
+    if one.value * other.value < 0 and _close(gap, Fraction(math.tau), 9):
+        return True
     small, large = sorted((abs(one.value), abs(other.value)))
     return _close(large, small * Fraction("57.29577951308232"), 9)

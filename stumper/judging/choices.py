@@ -9,7 +9,7 @@ from stumper.judging.text import normalise, same_text
 
 _LETTERED = re.compile(
     r"(?i:(?:option|choice|answer choice|answer|letter):? )?"
-    r"(?:[(\[] ?(?P<enclosed>[A-Za-z]) ?[)\]][.:]?|(?P<letter>[A-Za-z])(?:[.):, ]|\Z))"
+    r"(?:[(\[{] ?(?P<enclosed>[A-Za-z]) ?[)\]}][.:]?|(?P<letter>[A-Za-z])(?:[.):, ]|\Z))"
     r" ?(?:[-—] )?(?P<text>.*)"
 )
 _LETTER_LAST = re.compile(r"(.+) \((?i:option |choice )?([A-Z])\)")

@@ -11,6 +11,8 @@ INVISIBLE = re.compile(
 _PLAIN = re.compile(r"[^\W_]+(?:[ .,/-][^\W_]+)*")
 _CODE = re.compile(r"```(?:[\w+-]*\n)?(.+?)```|`([^`]+)`\.?", re.DOTALL)
 _BRACE = re.compile(r"\\(?:boxed|fbox) ?\{|\\.|[{}]", re.DOTALL)
+_GAP = r"(?:[ \n$*}]|\\(?:[ ,;()\[\]]|q?quad|text\{)){0,12}+"
+_JOINT = re.compile(rf"{_GAP}(?:,?{_GAP}(and|or)\b|,){_GAP}(?:\w{{1,3}} ?= ?{_GAP})?")
 _WRAPPER = re.compile(
     r"\\(?:boxed|fbox|mbox|text(?:bf|it|rm|tt|sf|normal)?|math(?:rm|bf|it))\s?\{|\\.|[{}]",
     re.DOTALL,
@@ -53,18 +55,25 @@ def unwrap(text: str) -> str:
 
 
 def last_box(text: str) -> str | None:
-    r"""What the last complete \boxed{} holds."""
+    r"""What the last complete \boxed{} holds, after any that a comma, "and" or "or" joins to it."""
     if "\\boxed" not in text and "\\fbox" not in text:
         return None
-    found = None
+    found: list[tuple[str, slice]] = []  # Each with the words that join it to the one before.
     opened: list[re.Match[str]] = []
     for token in _BRACE.finditer(text):
         if token[0] == "}":
             if opened and (opening := opened.pop())[0] != "{":
-                found = slice(opening.end(), token.start())
+                inside = slice(opening.end(), token.start())
+                joint = found and _JOINT.fullmatch(text, found[-1][1].stop + 1, opening.start())
+                if joint:
+                    found.append((f" {joint[1]} " if joint[1] else ", ", inside))
+                else:
+                    found = [("", inside)]
         elif _opens_group(token[0]):
             opened.append(token)
-    return text[found] if found else None
+    if len({text[inside] for _, inside in found}) > 1:
+        return "".join(joint + text[inside] for joint, inside in found)
+    return text[found[-1][1]] if found else None
 
 
 def _without_wrappers(text: str) -> str:

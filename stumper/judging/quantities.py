@@ -25,7 +25,14 @@ _SPELLINGS = [
 ]
 _FACTOR = re.compile(r" *([^\W\d_]+|°[CF]?|%)(?: ?\^ ?(?:(-?\d)|\{(-?\d)\}|\((-?\d)\)))? *")
 _COUNT = re.compile(r"-?[0-9]{1,30}(?<!00)")
-_ONE_COMMA = re.compile(r"-?\d{1,3},\d{3}")
+_ONE_MARK = re.compile(r"-?[1-9]\d{0,2}[,.]\d{3}")
+_OTHER_MARK = str.maketrans(",.", ".,")
+_DEGREES: Unit = (("°", 1),)
+_WORDS = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty
+"""
+_IN_DIGITS = {word: str(number) for number, word in enumerate(_WORDS.split())}
 
 
 class Quantity(NamedTuple):
@@ -66,6 +73,7 @@ def _read_unit(text: str) -> Unit | None:
 
 def compare_quantities(key: str, answer: str, tolerance: Fraction | None) -> bool | None:
     """Settles pairs whose units need no conversion."""
+    key, answer = _IN_DIGITS.get(key.lower(), key), _IN_DIGITS.get(answer.lower(), answer)
     if tolerance is None and _COUNT.fullmatch(key) and _COUNT.fullmatch(answer):
         return int(key) == int(answer)  # The commonest pair, spared the arithmetic of fractions.
     if not (ours := read_quantity(key)) or not (theirs := read_quantity(answer)):
@@ -76,7 +84,10 @@ def compare_quantities(key: str, answer: str, tolerance: Fraction | None) -> boo
         return _compare_with_percentage(ours, theirs, tolerance)
     if ours.unit in ((), _PERCENT):
         verdict = compare_numbers(ours.number, theirs.number, tolerance)
-        return None if verdict is False and _comma_may_mislead(key, answer) else verdict
+        return None if verdict is False and _marks_may_mislead(key, answer) else verdict
+    low, high = sorted((ours.number.value, theirs.number.value))
+    if ours.unit == _DEGREES and low < 0 < high == low + 360:  # The same direction or phase.
+        return None
     return compare_numbers(as_measurement(ours.number), as_measurement(theirs.number), tolerance)
 
 
@@ -95,12 +106,13 @@ def _as_share(quantity: Quantity) -> Number:
     return Number(value / 100, step / 100, bool(step)) if quantity.unit else quantity.number
 
 
-def _comma_may_mislead(key: str, answer: str) -> bool:
-    """1,250 is 1.25 in much of the world, and 100,200 may be a list."""
-    if "," not in key and "," not in answer:
-        return False
+def _marks_may_mislead(key: str, answer: str) -> bool:
+    """1,250 and 1.250 change places in much of the world, and 100,200 may be a list."""
     if sorted(key.split(",")) == sorted(answer.split(",")):
         return True
-    as_decimals = [t.replace(",", ".") if _ONE_COMMA.fullmatch(t) else t for t in (key, answer)]
-    ours, theirs = map(read_quantity, as_decimals)
-    return bool(ours and theirs and ours.number.value == theirs.number.value)
+    for marked, other in ((key, answer), (answer, key)):
+        if _ONE_MARK.fullmatch(marked):
+            ours, theirs = read_quantity(marked.translate(_OTHER_MARK)), read_quantity(other)
+            if ours and theirs and ours.number.value == theirs.number.value:
+                return True
+    return False

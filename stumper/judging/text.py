@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from stumper.judging.markup import unwrap
+from stumper.judging.numbers import with_plain_powers
 
 # NFKC would do this too, but it also turns 2² into 22.
 _LOOK_ALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -25,6 +26,10 @@ _RESPELLINGS = [
     )
 ]
 _LEAD_IN = re.compile(r"(?:the )?(?:final |correct )?answer is:? (?=\S)", re.IGNORECASE)
+_SIGN_OFF = ". I hope it is correct"
+_BREAK_BETWEEN_NUMBERS = re.compile(r"(?<=\d)[^\S\n]*+\n\s*+(?=\d|\\frac)")
+_ONE_POWER = re.compile(r"\^\{(\w)\}(?!\w)")
+_INFINITY = re.compile(r"\+?(?:\\infty|∞|[Ii]nfinity)")
 _SPACE_BY_SYMBOL = re.compile(r" (?=[^\w.])|(?<=[^\w.]) ")
 _PROSE = re.compile(r"(?:[^\W_]|[ ,.'&:-])+")
 _WORD_BREAK = re.compile(r"([ ,.&:-]+)")
@@ -43,18 +48,24 @@ def normalise(text: str) -> str:
     if "\\" in text or "{" in text or "~" in text:
         for pattern, replacement in _RESPELLINGS:
             text = pattern.sub(replacement, text)
-    text = " ".join(text.split())
+    if "\n" in text:  # Or 2 above 3/4 would be a mixed number.
+        text = _BREAK_BETWEEN_NUMBERS.sub(", ", text)
+    text = " ".join(text.split()).removesuffix(_SIGN_OFF)
     return text[lead_in.end() :] if (lead_in := _LEAD_IN.match(text)) else text
 
 
 def compare_text(key: str, answer: str) -> bool | None:
     """Different words may mean the same, so only yes against no is ever False."""
-    if same_text(key, answer):
+    if same_text(_plain_symbols(key), _plain_symbols(answer)):
         return True
     truths = _TRUTHS.get(key.lower()), _TRUTHS.get(answer.lower())
     if None in truths or "NO" in (key, answer):  # NO is also a gas.
         return None
     return truths[0] == truths[1]
+
+
+def _plain_symbols(text: str) -> str:
+    return "∞" if _INFINITY.fullmatch(text) else _ONE_POWER.sub(r"^\1", with_plain_powers(text))
 
 
 def same_text(key: str, answer: str) -> bool:

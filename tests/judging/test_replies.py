@@ -48,12 +48,42 @@ LABELLED = [
     ("Answer:\n$$\nx + 1\n\n$$\nConfidence: 70%", "x + 1"),
     ("Answer:\n```python\na = 1\n\nb = 2\n```\nConfidence: 70%", "a = 1\n\nb = 2"),
     ("Answer:\n- tin\n- zinc\nConfidence: 70%", "- tin\n- zinc"),
+    ("Answer:\n- 5\nConfidence: 70%", "5"),
+    ("Answer:\n- -5\n\nThat is all.\nConfidence: 70%", "-5"),
+    ("Answer:\n\n1. tin\n\n2. zinc\n\nBoth rust.\nConfidence: 70%", "1. tin\n\n2. zinc"),
+    ("Answer: B. zinc\n\nA. tin is softer.\nConfidence: 70%", "B. zinc"),
+    ("Answer: It comes to\n\n$$\n7\n\n$$\n\nDone.\nConfidence: 70%", "It comes to\n\n7"),
+    ("Answer: zinc\nConfidence in Answer: 70%", "zinc"),
+    ("Answer: zinc\nAnswer Confidence: 70%", "zinc"),
+    ("Answer: zinc\nExplanation of the Answer: it rusts\nConfidence: 70%", "zinc"),
+    ("Answer: tin\nWait, the answer is not that.\nUpdated Answer: zinc\nConfidence: 70%", "zinc"),
+    ("Explanation: so.\nBest Answer: zinc\nConfidence: 70%", "zinc"),
+    ("Answer: <|begin_of_box|>zinc<|end_of_box|>\nConfidence: 70%", "zinc"),
+    ("<answer>zinc</answer>\n<confidence>70</confidence>", "zinc"),
+    ('{"explanation": "Answer: tin", "answer": "zinc", "confidence": 0.7}', "zinc"),
+    ('```json\n{\n  "Answer": 2.50,\n  "Confidence": "70%"\n}\n```', "2.50"),
 ]
 
 
 @pytest.mark.parametrize(("reply", "answer"), LABELLED)
 def test_labels_are_found_however_they_are_dressed(reply, answer):
     assert parse_reply(reply) == ParsedReply(answer, 70)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Answer: 4\nAlternative Answer: 5",
+        "Answer: 4\n\n**Why This Answer:** it is even",
+        "Part 1 Answer: 3\nPart 2 Answer: 4",
+        "(a) Answer: 3\n(b) Answer: 4",
+        "Answer (a): 3\nAnswer (b): 4",
+        "Answer: B\n\nWait, that ignores drag. It gives \\boxed{C}.",
+        "Answer: 5\n\nActually, I miscounted. The answer is 7.",
+    ],
+)
+def test_a_reply_whose_last_label_may_not_be_its_answer_goes_whole_to_the_judge(reply):
+    assert parse_reply(f"{reply}\nConfidence: 70%") == ParsedReply(None, 70)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +128,10 @@ def test_symbols_that_belong_to_the_answer_stay(answer):
         ("\\boxed{\\left\\{ 1 \\right.}", "\\left\\{ 1 \\right."),
         ("So \\boxed{4}.\nAnswer:", "4"),
         ("Put it in \\boxed{}.", None),
+        ("The roots are $\\boxed{2}$, $\\boxed{3}$ and $\\boxed{5}$.", "2, 3 and 5"),
+        ("\\[ x = \\boxed{2} \\quad \\text{or} \\quad x = \\boxed{3} \\]", "2 or 3"),
+        ("First \\boxed{2}, but in fact \\boxed{3}.", "3"),
+        ("\\boxed{3}, \\boxed{3}", "3"),
         ("<answer>4</answer>", "4"),
         ("It floats, so the answer is (C).", "C"),
         ("The correct answer is **C**.", "C"),
@@ -178,6 +212,7 @@ def test_a_tag_that_is_only_mentioned_hides_nothing():
     [
         *["<think>", "<think></think>", "</think>", "<", "\\boxed{", "{}", "}", "Answer:", "\n"],
         *["Answer\n", "answer ", "答案：", " ", "*", "$", "\\(", "9", "Confidence: 1", "<answer> "],
+        *["\\boxed{1}, ", "\\boxed{1}", "a is\n\n", "\n- a\n", "a Answer: ", "\nWait", " \n"],
     ],
 )
 def test_a_long_odd_reply_is_read_in_time(piece):
