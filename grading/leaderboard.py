@@ -58,7 +58,7 @@ def leaderboard_of(
     every = list(runs.filter(release=release).order_by("pk"))
     wanted = [run for run in every if prompt in ("", run.prompt)]
     has_images = release.items.exclude(revision__image="").exists()
-    results, panel = results_of(wanted, text_only=text_only and has_images), _panel_of(release)
+    results, panel = results_of(wanted, text_only=text_only and has_images), panel_of(release)
     entries = [
         Entry(
             run,
@@ -110,7 +110,7 @@ def _ranked(entries: list[Entry]) -> list[Entry]:
     return ranked + [entry for entry in entries if entry.why_unranked]
 
 
-def _panel_of(release: Release) -> set[str]:
+def panel_of(release: Release) -> set[str]:
     """The ids of the models that screened any version of any of its questions."""
     questions = release.items.values("revision__question")
     screening = panel_jobs(Screening.objects.filter(revision__question__in=questions))

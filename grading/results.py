@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
-from django.core.cache.backends.locmem import LocMemCache
+from django.conf import settings
+from django.core.cache.backends.filebased import FileBasedCache
 from django.db.models import Count, Q
 
 from grading.metrics import Headline, Outcomes, headline
@@ -16,16 +18,20 @@ from stumper.inference.outcomes import FINAL_REASONS, Source
 
 # What a retry, a judge or a person could still settle.
 IS_OPEN = Q(correct=None) & ~Q(reason__in=FINAL_REASONS)
-_kept = LocMemCache(__name__, {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIES": 200}})
+# Raise the version when a field of Result, Outcomes or Usage changes.
+KEEPING = {"VERSION": 1, "TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 1000}}
 
 
 @dataclass(frozen=True)
 class Result:
     outcomes: Outcomes
-    figures: Headline
     usage: Usage
     open: int
     marked_by_hand: int
+
+    @cached_property
+    def figures(self) -> Headline:
+        return headline(self.outcomes)
 
 
 def results_of(runs: Sequence[Run], *, text_only: bool) -> dict[int, Result]:
@@ -37,9 +43,10 @@ def results_of(runs: Sequence[Run], *, text_only: bool) -> dict[int, Result]:
         for run in runs
         if run.job.state == Job.State.FINISHED
     }
-    results = {pk: result for pk, key in keys.items() if (result := _kept.get(key))}
+    kept = FileBasedCache(str(settings.DATA_DIR / "cache"), KEEPING)
+    results = {pk: result for pk, key in keys.items() if (result := kept.get(key))}
     fresh = _read([run for run in runs if run.pk not in results], text_only)
-    _kept.set_many({keys[pk]: result for pk, result in fresh.items() if pk in keys})
+    kept.set_many({keys[pk]: result for pk, result in fresh.items() if pk in keys})
     return results | fresh
 
 
@@ -50,14 +57,16 @@ def _read(runs: Sequence[Run], text_only: bool) -> dict[int, Result]:
     usage = usage_by(attempts, "job")
     # Read before the outcomes, so that a run is never taken as complete on incomplete figures.
     still_open = dict(attempts.filter(IS_OPEN).values_list("job").annotate(Count("pk")))
-    marked = [run.job_id for run in runs if run.marked_by_hand_at]
-    by_people = attempts.filter(job__in=marked, verdict__source=Source.PERSON)
+    # A later run of a model takes over what people said of its replies.
+    marked = Run.objects.exclude(marked_by_hand_at=None).values("job__model")
+    jobs = Job.objects.filter(pk__in=run_of, model__in=marked).values_list("pk", flat=True)
+    by_people = attempts.filter(job__in=list(jobs), verdict__source=Source.PERSON)
     by_hand = dict(by_people.values_list("job").annotate(Count("pk")))
     rows = attempts.order_by("job", "pk").values_list("problem", "correct", "confidence", "job")
     results = {}
     for job, group in groupby(rows.iterator(5000), itemgetter(3)):
         outcomes = Outcomes.from_rows(row[:3] for row in group)
         results[run_of[job]] = Result(
-            outcomes, headline(outcomes), usage[job], still_open.get(job, 0), by_hand.get(job, 0)
+            outcomes, usage[job], still_open.get(job, 0), by_hand.get(job, 0)
         )
     return results

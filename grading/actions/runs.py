@@ -11,7 +11,7 @@ from stumper.accounts.audit import record
 from stumper.accounts.models import User
 from stumper.errors import InputError
 from stumper.inference.actions.jobs import create_job, instructions_for, resume_job, stop_jobs
-from stumper.inference.actions.verdicts import mark_replies_of, resume_marking
+from stumper.inference.actions.verdicts import mark_replies_of, resume_marking, take_later_replies
 from stumper.inference.models import Job, ModelConfig
 from stumper.inference.outcomes import Stage
 from stumper.inference.problems import digest
@@ -107,6 +107,7 @@ def judge_again(
         _require_all_asked(twin)
         if may_steer(actor, twin):
             resume_marking(twin.job, budget=twin.job.budget if budget is None else budget)
+            take_later_replies(source, twin.job)
             record(actor, "run.resumed", twin, budget=twin.job.budget)
         return twin
     mark_replies_of(source, job)

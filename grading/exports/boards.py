@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from grading import plots
 from grading.exports import SVG
-from grading.exports.summaries import ACCURACY_NOTE, FIGURES, figure_cells
+from grading.exports.summaries import ACCURACY_NOTE, FIGURES, PANEL_NOTE, figure_cells
 from grading.exports.typesetting import Table, as_latex, as_markdown
 from grading.leaderboard import Entry, Leaderboard, describe_leaderboard
 from stumper.errors import InputError
 from stumper.tables import csv_lines
 
 RANK_NOTE = "Runs share a rank where a paired test finds no difference (p of 0.05 or more)."
-PANEL_NOTE = "† Sat on the screening panel: the questions were picked to defeat it."
 CSV_COLUMNS = (
     *("rank", "why_unranked", "run", "model", "settings", "prompt", "marking", "on_panel"),
     *("marked_by_hand", "questions", "scored", "right", "unscored", "accuracy", "accuracy_all"),
@@ -27,11 +26,13 @@ AXES = {
 
 
 def board_table(board: Leaderboard) -> Table:
+    prompts = {entry.run.prompt for entry in board.entries}
+    is_mixed = len(prompts) > 1
     rows = [
         [
             str(entry.rank or entry.why_unranked),
             _name(entry, board) + " †" * entry.on_panel,
-            entry.run.prompt,
+            *[entry.run.prompt] * is_mixed,
             *figure_cells(entry.result.figures),
         ]
         for entry in board.entries
@@ -42,9 +43,20 @@ def board_table(board: Leaderboard) -> Table:
         *board.warnings,
         f"{ACCURACY_NOTE} {RANK_NOTE}",
     ]
+    if len(prompts) == 1:
+        notes.append(f"Prompt: {prompts.pop()}.")
+    if markings := sorted({entry.run.marking for entry in board.entries}):
+        notes.append(f"Marking: {'; '.join(markings)}.")
+    if by_hand := [
+        f"{entry.result.marked_by_hand:,} of {_name(entry, board)}"
+        for entry in board.entries
+        if entry.result.marked_by_hand
+    ]:
+        notes.append(f"Attempts marked by hand: {'; '.join(by_hand)}.")
     if any(entry.on_panel for entry in board.entries):
-        notes.append(PANEL_NOTE)
-    return Table(["Rank", "Model", "Prompt", *FIGURES], rows, 3, notes)
+        notes.append(f"† {PANEL_NOTE}")
+    names = ["Rank", "Model", *["Prompt"] * is_mixed]
+    return Table([*names, *FIGURES], rows, len(names), notes)
 
 
 def _name(entry: Entry, board: Leaderboard) -> str:

@@ -6,12 +6,15 @@ from grading import plots
 from grading.conditions import conditions_of
 from grading.exports.typesetting import Table, as_latex, as_markdown
 from grading.groups import DIMENSIONS, groups_of
+from grading.leaderboard import panel_of
 from grading.metrics import CalibrationReport, Headline, calibration_report, headline
 from grading.models import Run
 from grading.reports import outcomes_of
 from stumper.errors import InputError
+from stumper.inference.outcomes import Source
 from stumper.inference.progress import progress_of
 
+PANEL_NOTE = "Sat on the screening panel: the questions were picked to defeat it."
 FIGURES = ("Questions", "Unscored", "Accuracy (%)", "95% interval", "RMS calibration error (%)")
 ACCURACY_NOTE = "Accuracy counts unscored attempts as not right. Intervals are Wilson intervals."
 
@@ -33,6 +36,10 @@ def run_table(run: Run, by: str = "category") -> Table:
     rows.append(["All", *figure_cells(headline(outcomes_of(run)))])
     conditions = " ".join(f"{name}: {value}." for name, value in conditions_of(run).items())
     notes = [conditions, ACCURACY_NOTE]
+    if by_hand := run.job.attempts.filter(verdict__source=Source.PERSON).count():
+        notes.append(f"Attempts marked by hand: {by_hand:,}.")
+    if run.job.model.model_id in panel_of(run.release):
+        notes.append(PANEL_NOTE)
     if not progress_of(run.job).is_complete:
         notes.insert(0, "This run is incomplete.")
     return Table([DIMENSIONS[by].label, *FIGURES], rows, 1, notes)

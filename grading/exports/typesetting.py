@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import wrap
 
 MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|~$&#@]|:(?=//|\w+:)|(?<=www)\.", re.IGNORECASE)
 LATEX_ESCAPES = str.maketrans(
@@ -19,6 +20,12 @@ LATEX_ESCAPES = str.maketrans(
         "`": r"\textasciigrave{}",
     }
 )
+# pdfLaTeX stops at these letters, and the other engines' usual font leaves them out.
+GREEK = """
+    alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho
+    varsigma sigma tau upsilon phi chi psi omega
+"""
+LATEX_ESCAPES |= {ord("α") + at: f"$\\{name}$" for at, name in enumerate(GREEK.split())}
 
 
 @dataclass(frozen=True)
@@ -46,14 +53,21 @@ def as_latex(table: Table) -> Iterator[str]:
     def escaped(text: str) -> str:
         return re.sub("-(?=-)", "-{}", one_line(text).translate(LATEX_ESCAPES))
 
-    def line(cells: Sequence[str]) -> str:
-        return f"{' & '.join(map(escaped, cells))} \\\\\n"
+    def stacked(heading: str) -> str:
+        lines = r" \\ ".join(map(escaped, wrap(heading, 9, break_long_words=False)))
+        return rf"\shortstack[r]{{{lines}}}"
 
-    columns = ("l" * table.text_columns).ljust(len(table.header), "r")
-    yield f"\\begin{{tabular}}{{{columns}}}\n\\hline\n{line(table.header)}\\hline\n"
-    yield from map(line, table.rows)
-    yield "\\hline\n\\end{tabular}\n"
-    yield from (f"\n{{\\footnotesize {escaped(note)}\\par}}\n" for note in table.notes)
+    texts, numbers = table.header[: table.text_columns], table.header[table.text_columns :]
+    header = " & ".join([*map(escaped, texts), *map(stacked, numbers)])
+    yield (
+        "\\begingroup\\footnotesize\\raggedright\\setlength{\\tabcolsep}{4pt}\n"
+        f"\\begin{{tabular}}{{{'l' * len(texts)}{'r' * len(numbers)}}}\n"
+        f"\\hline\\noalign{{\\smallskip}}\n{header} \\\\\n\\hline\n"
+    )
+    yield from (f"{' & '.join(map(escaped, row))} \\\\\n" for row in table.rows)
+    yield "\\hline\n\\end{tabular}\\par\\smallskip\n"
+    yield from (f"{escaped(note)}\\par\n" for note in table.notes)
+    yield "\\endgroup\n"
 
 
 def as_text(table: Table) -> Iterator[str]:

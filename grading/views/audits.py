@@ -11,13 +11,15 @@ from grading.models import Audit
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
+from stumper.inference.outcomes import Source
 from stumper.web import announcing, bind, errors_on, paginate
 
 
 @benchmark_view(*RELEASE_READERS)
 def audits(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
     run = access.get_run_for(request.user, benchmark, pk)
-    usual = {"source": "judge" if run.job.judge else "rule"}
+    is_judged = run.job.attempts.filter(verdict__source=Source.JUDGE).exists()
+    usual = {"source": "judge" if is_judged else "rule"}
     form = bind(AuditForm, request, initial=usual)
     if form.is_valid():
         with errors_on(form):

@@ -19,6 +19,7 @@ from grading.estimates import estimate_run
 from grading.exports import FORMATS, SVG
 from grading.forms import BudgetForm, JudgingForm, PredictionsForm, RunForm
 from grading.groups import DIMENSIONS, groups_of
+from grading.leaderboard import panel_of
 from grading.metrics import calibration_report, headline
 from grading.models import Run
 from grading.reports import outcomes_of
@@ -51,12 +52,14 @@ def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 
 def _run_form(request: SignedInRequest, benchmark: Benchmark) -> RunForm:
+    models = approved_models(benchmark)
+    not_the_judge = models.exclude(pk=ModelPolicy.of(benchmark).judge_id).first()
     return bind(
         RunForm,
         request,
         releases=releases_for(request.user, benchmark),
-        models=approved_models(benchmark),
-        initial={"release": request.GET.get("release")},
+        models=models,
+        initial={"release": request.GET.get("release"), "model": not_the_judge},
     )
 
 
@@ -100,6 +103,7 @@ def run(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse
         "undecided": unscored.get(Reason.UNDECIDED),
         "can_retry": bool(unscored.keys() - lasting),
         "conditions": conditions_of(found),
+        "on_panel": found.job.model.model_id in panel_of(found.release),
         **(_so_far(found) if found.job.is_running else _results(request, found)),
     }
     return render(request, "grading/run.html", context)

@@ -87,6 +87,13 @@ def test_a_mark_is_final_and_an_ended_audit_takes_no_more(lab):
     assert (figures["agreement"]["of"], figures["false_accept"]["percent"]) == (1, None)
 
 
+def test_forms_start_on_a_choice_that_makes_sense(lab, page):
+    run = lab.run([RIGHT], judge=lab.judge(name="a-judge", usual=True))
+
+    assert page.get(lab.url("run-audits", run.pk)).context["form"]["source"].value() == "rule"
+    assert page.get(lab.url("run-new")).context["form"]["model"].value() == run.job.model_id
+
+
 def test_a_run_without_such_verdicts_has_nothing_to_audit(lab, api):
     refusal = api.post(lab.url("api-run-audits", lab.run([RIGHT]).pk), {"size": 5})
     assert refusal.json() == {"detail": "No verdict of this run was given by a judge model."}

@@ -125,6 +125,11 @@ def test_no_cell_brings_a_command_or_a_column_into_latex(text):
     assert set(rest) <= set("ab ()!-:;/")
 
 
+def test_greek_letters_reach_latex_as_commands():
+    row = list(typesetting.as_latex(typesetting.Table(["One"], [["α-οω"]], 1)))[1]
+    assert row.startswith(r"$\alpha$-$\mathit{o}$$\omega$ ")
+
+
 def test_plots_are_svg_files_and_absent_without_confidences(lab, export, page):
     run, silent = lab.run([RIGHT]), lab.run(["Answer: 7"], "silent")
 

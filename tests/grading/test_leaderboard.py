@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from scipy.stats import binomtest
 
 from curation.actions.releases import release_of
@@ -13,9 +15,11 @@ from tests.grading.lab import (
     VAGUE,
     WRONG,
     attempts_of,
+    content_of,
     finished,
     picture,
     says,
+    statuses,
 )
 
 
@@ -64,6 +68,44 @@ def test_the_board_follows_a_retry_and_a_persons_verdict(lab, board):
     assert column(board(), "run", "right", "marked_by_hand") == [(second.pk, 1, 1)]
 
 
+def test_a_persons_verdict_that_a_later_run_takes_over_is_disclosed(lab, board, api):
+    run = lab.run([WRONG, RIGHT])
+    attempt = attempts_of(run)[0]
+    mark_attempt(actor=lab.researcher, run=run, attempt=attempt, correct=True, reason="Fine.")
+    later = finished(judge_again(actor=lab.researcher, run=run, judge=lab.judge(usual=True)))
+
+    assert column(board(), "run", "right", "marked_by_hand") == [(later.pk, 2, 1)]
+    for url in (
+        lab.url("api-leaderboard-export", "markdown"),
+        lab.url("api-run-export", later.pk, "markdown"),
+    ):
+        table = content_of(api.get(url)).decode()
+        assert "Attempts marked by hand: 1" in table
+        assert "Marking: Rules, then judge" in table
+
+
+def test_judging_again_after_a_retry_takes_the_new_replies(lab):
+    replies = [RIGHT, NO_CREDIT]
+    run, judge = lab.run(replies), lab.judge()
+    finished(judge_again(actor=lab.researcher, run=run, judge=judge))
+    replies[1] = WRONG
+    resume_run(actor=lab.researcher, run=run)
+    run, asked = finished(run), len(lab.calls_to("model"))
+
+    again = finished(judge_again(actor=lab.researcher, run=run, judge=judge))
+
+    assert statuses(again) == ["right", "wrong"]
+    assert len(lab.calls_to("model")) == asked
+
+
+def test_a_finished_runs_attempts_are_read_once(lab, board):
+    lab.run([RIGHT, WRONG])
+    first = board()
+    with CaptureQueriesContext(connection) as queries:
+        assert board() == first
+    assert not [query for query in queries if "inference_call" in query["sql"]]
+
+
 def test_a_text_only_model_is_ranked_only_on_the_text_only_questions(lab, board):
     lab.seal([{}] * 2 + [{"image": picture()}] * 2)
     lab.run([RIGHT, WRONG, RIGHT, RIGHT], "sighted")
@@ -101,7 +143,7 @@ def test_trying_a_kinder_judge_does_not_move_a_models_entry(lab, board, usual):
     assert column(board(), "run", "right") == [(run.pk, 0)]
 
 
-def test_only_a_model_that_screened_the_releases_questions_is_marked(lab, board, contributor):
+def test_only_a_model_that_screened_the_releases_questions_is_marked(lab, board, contributor, page):
     screener, newcomer = (lab.model(name, lambda body: says(WRONG)) for name in ("old", "new"))
     setting = {"actor": lab.organiser, "benchmark": lab.benchmark, "judge": None}
     choose_models(panel=[screener], for_runs=[newcomer], **setting)
@@ -114,7 +156,10 @@ def test_only_a_model_that_screened_the_releases_questions_is_marked(lab, board,
     )
     hotter = lab.model("old", lambda body: says(WRONG), temperature=1.5)
     for model in (hotter, newcomer):
-        finished(lab.start(model))
+        run = finished(lab.start(model))
+        table = content_of(page.get(lab.url("run-export", run.pk, "latex"))).decode()
+        for shown in (table, page.get(lab.url("run", run.pk)).text):
+            assert ("on the screening panel" in shown) is (model == hotter)
 
     assert column(board(), "model", "on_panel", "settings") == [
         ("old", True, "temperature 1.5"),

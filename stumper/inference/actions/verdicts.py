@@ -82,6 +82,16 @@ def mark_replies_of(source: Job, job: Job) -> None:
 
 
 @transaction.atomic
+def take_later_replies(source: Job, job: Job) -> None:
+    """Give a job the replies that its source has had since, by a retry."""
+    lacking = job.attempts.filter(stage=Stage.DONE, reply=None).select_for_update(no_key=True)
+    owed = {row[:2]: row[2] for row in lacking.values_list("problem", "repeat", "pk")}
+    given = source.attempts.exclude(reply=None).values_list("problem", "repeat", "reply")
+    rows = [(row[2], int(Stage.CHECK), "", "", owed[row[:2]]) for row in given if row[:2] in owed]
+    bulk.update(Attempt, ("reply", "stage", "reason", "error"), rows)
+
+
+@transaction.atomic
 def mark_given_replies(replies: Iterable[tuple[int, int, Reply]], job: Job) -> None:
     """Start a job that marks replies made elsewhere. Each comes after its problem and repeat."""
     _start(job)
