@@ -53,7 +53,7 @@ def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 def _run_form(request: SignedInRequest, benchmark: Benchmark) -> RunForm:
     models = approved_models(benchmark)
-    not_the_judge = models.exclude(pk=ModelPolicy.of(benchmark).judge_id).first()
+    not_the_judge = models.exclude(pk__in=[ModelPolicy.of(benchmark).judge_id]).first()
     return bind(
         RunForm,
         request,

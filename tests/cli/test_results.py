@@ -136,7 +136,7 @@ def test_the_leaderboard_and_exports_are_written(stumper, lab, tmp_path):
     assert (entry["rank"], entry["accuracy_all"]) == (1, 50)
     line = stumper("leaderboard --benchmark exam").splitlines()[1]
     assert line.split()[:5] == ["1", "ours", "2", "0", "50.0"]
-    assert "1 & ours & standard-1 & 2 & 0 & 50.0" in (tmp_path / "board.tex").read_text()
+    assert "1 & ours & 2 & 0 & 50.0" in (tmp_path / "board.tex").read_text()
     assert parquet.read_table(tmp_path / "run.parquet")["correct"].to_pylist() == [1, 0]
     assert "They have: standard-1" in stumper("leaderboard --benchmark exam --prompt x", status=2)
     assert "has no release 'x'" in stumper("leaderboard --benchmark exam --release x", status=2)
