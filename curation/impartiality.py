@@ -10,7 +10,7 @@ from functools import lru_cache
 from django.db.models import F, QuerySet
 
 from curation.institutions import names_and_acronyms
-from curation.models import Question
+from curation.models import Coauthor, Question
 from curation.models.assignments import Conflict, Credentials, ReviewPolicy
 from stumper.accounts.models import Benchmark, Membership, User
 
@@ -57,6 +57,19 @@ def qualified_reviewers(policy: ReviewPolicy, roles: Iterable[str]) -> QuerySet[
     if policy.needs_confirmation:
         return people.filter(pk__in=confirmed_credentials(policy.benchmark_id).values("user"))
     return people
+
+
+def authors_of(questions: QuerySet[Question]) -> dict[int, dict[int, frozenset[str]]]:
+    """By question, the ids of its author and co-authors, each with their marks."""
+    written = questions.exclude(author=None)
+    shared = Coauthor.objects.filter(question__in=questions)
+    authors: dict[int, dict[int, frozenset[str]]] = defaultdict(dict)
+    for pk, person, email, affiliation in (
+        *written.values_list("pk", "author", "author__email", "author__affiliation"),
+        *shared.values_list("question", "user", "user__email", "user__affiliation"),
+    ):
+        authors[pk][person] = marks_of(email, affiliation)
+    return authors
 
 
 def impartial(policy: ReviewPolicy, question: Question, reviewers: Sequence[User]) -> list[int]:

@@ -1,16 +1,18 @@
 """The life of a question. Nothing else changes its state."""
 
+import json
 from collections.abc import Sequence
+from datetime import UTC
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from curation.models import Assignment, Question, State
 from curation.models.assignments import ROUNDS
 from stumper import bulk
-from stumper.accounts.audit import record
-from stumper.accounts.models import User
+from stumper.accounts.audit import subject_name
+from stumper.accounts.models import AuditEvent, User
 from stumper.errors import InputError
 from stumper.notices.actions import notify
 
@@ -32,19 +34,29 @@ TRANSITIONS: dict[str, set[State]] = {
 }
 
 
-def lock(question: Question) -> None:
-    """Hold the question until the transaction ends, and bring `question` up to date."""
-    locking = Question.objects.select_for_update(no_key=True)
-    question.refresh_from_db(fields=["state", "current", "changed_at"], from_queryset=locking)
+def lock(*questions: Question) -> None:
+    """Hold the questions until the transaction ends, and bring them up to date."""
+    ids = [question.pk for question in questions]
+    rows = bulk.select_for_update(Question, ("state", "current", "changed_at"), ids)
+    for question in questions:
+        question.state, question.current_id, changed_at = rows[question.pk]
+        question.changed_at = changed_at.replace(tzinfo=UTC)  # SQLite stores no zone.
 
 
 @transaction.atomic
 def move(question: Question, to: State, actor: User | None, **detail: Any) -> None:
     lock(question)
-    if to not in TRANSITIONS[question.state]:
-        label = question.get_state_display()
-        raise InputError(f"That cannot be done now: the question's state is “{label}”.")
-    _enter(question, to, actor, **detail)
+    _call_off_reviews(question)
+    move_held([question], to, actor, **detail)
+
+
+def move_held(questions: Sequence[Question], to: State, actor: User | None, **detail: Any) -> None:
+    """For questions that the caller has locked, and that have no unfinished review."""
+    for question in questions:
+        if to not in TRANSITIONS[question.state]:
+            label = question.get_state_display()
+            raise InputError(f"That cannot be done now: the question's state is “{label}”.")
+    _enter(questions, to, actor, **detail)
 
 
 @transaction.atomic
@@ -53,21 +65,32 @@ def move_back(question: Question, to: State, actor: User) -> None:
     lock(question)
     if question.state not in TRANSITIONS[to]:
         raise InputError(f"The question cannot have come here from “{to.label}”.")
-    _enter(question, to, actor, is_reversal=True)
+    _call_off_reviews(question)
+    _enter([question], to, actor, is_reversal=True)
 
 
-def _enter(question: Question, to: State, actor: User | None, **detail: Any) -> None:
-    before = question.state
-    question.state, question.changed_at = to, timezone.now()
-    question.save(update_fields=["state", "changed_at"])
+def _call_off_reviews(question: Question) -> None:
+    if question.state not in (S.ROUND_1, S.ROUND_2):
+        return
     unfinished = Assignment.objects.filter(
         revision=question.current_id, status=Assignment.Status.OPEN, round__in=ROUNDS
     )
-    if before in (S.ROUND_1, S.ROUND_2) and (held := [each.reviewer_id for each in unfinished]):
+    if held := [each.reviewer_id for each in unfinished]:
         unfinished.update(status=Assignment.Status.LAPSED, draft={})
         text = f"Question {question.pk} no longer needs your review."
         notify(held, question.benchmark, text, "review-queue")
-    record(actor, "question.moved", question, before=before, after=to, **detail)
+
+
+def _enter(questions: Sequence[Question], to: State, actor: User | None, **detail: Any) -> None:
+    now, events = timezone.now(), []
+    for question in questions:
+        change = json.dumps({"before": question.state, "after": to, **detail})
+        events.append((question.benchmark_id, subject_name(question), change))
+        question.state, question.changed_at = to, now
+    ids, stored = [each.pk for each in questions], connection.ops.adapt_datetimefield_value(now)
+    bulk.update_all(Question, ids, state=to.value, changed_at=stored)
+    names = ("benchmark", "subject", "detail")
+    bulk.insert(AuditEvent, names, events, kind="question.moved", actor=actor and actor.pk, at=now)
 
 
 def accept_imported(question_ids: Sequence[int]) -> None:

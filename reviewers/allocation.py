@@ -7,8 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from curation.access import ROLE_OF_ROUND, written_by
-from curation.impartiality import marks_avoided, marks_of, qualified_reviewers
-from curation.models import Assignment, Coauthor
+from curation.impartiality import authors_of, marks_avoided, qualified_reviewers
+from curation.models import Assignment
 from curation.models.assignments import ReviewPolicy
 from reviewers.access.pool import RULES_OUT, STATE_OF_ROUND, open_assignments, short_of_reviewers
 from reviewers.expertise import Expertise
@@ -103,18 +103,12 @@ def _vacancies(organiser: User, policy: ReviewPolicy, round_number: int) -> dict
     ):
         for question_id, reviewer_id in some.values_list("revision__question", "reviewer"):
             ruled_out[question_id].add(reviewer_id)
-    shared: dict[int, frozenset[str]] = defaultdict(frozenset)
-    coauthors = Coauthor.objects.filter(question__in=in_round)
-    for pk, email, at in coauthors.values_list("question", "user__email", "user__affiliation"):
-        shared[pk] |= marks_of(email, at)
+    authors = authors_of(in_round)
     rows = (
         short_of_reviewers(policy, round_number)
         .exclude(written_by(organiser))
         .order_by("changed_at", "pk")
-        .values_list(
-            *("pk", "current", "current__subject", "current__category"),
-            *("author__email", "author__affiliation"),
-        )
+        .values_list("pk", "current", "current__subject", "current__category")
     )
     needed = policy.reviews_needed(round_number)
     return {
@@ -123,8 +117,8 @@ def _vacancies(organiser: User, policy: ReviewPolicy, round_number: int) -> dict
             subject=subject,
             category=category,
             places=max(1, needed - taken[revision]),
-            marks=shared[pk] | marks_of(email or "", at or ""),
+            marks=frozenset().union(*authors[pk].values()),
             ruled_out=ruled_out[pk],
         )
-        for pk, revision, subject, category, email, at in rows
+        for pk, revision, subject, category in rows
     }

@@ -1,19 +1,11 @@
-"""Conflicts of interest, seen from a question and from a reviewer."""
+"""Conflicts of interest, seen from a reviewer."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from curation.access import ROLE_OF_ROUND
-from curation.impartiality import impartial, marks_avoided, marks_of, qualified_reviewers
-from curation.models import Coauthor, Question
+from curation.impartiality import marks_avoided, marks_of
+from curation.models import Coauthor
 from curation.models.assignments import ReviewPolicy
 from stumper.accounts.models import User
-
-
-def eligible_reviewers(question: Question) -> QuerySet[User]:
-    """The benchmark's reviewers and senior reviewers who may review this question."""
-    policy = ReviewPolicy.of(question.benchmark)
-    qualified = list(qualified_reviewers(policy, ROLE_OF_ROUND.values()))
-    return User.objects.filter(pk__in=impartial(policy, question, qualified))
 
 
 def in_conflict_with(reviewer: User, policy: ReviewPolicy) -> Q:

@@ -20,6 +20,9 @@ class Expertise:
     def knows(self, subject: str) -> bool:
         return bool(self.subjects and re.search(self.pattern, subject, re.IGNORECASE))
 
+    def distance(self, subject: str, category: str) -> int:
+        return 0 if self.knows(subject) else 1 if category in self.categories else 2
+
     def preferences(self) -> list[Q]:
         """Filters on questions, from the nearest to all."""
         nearer = []

@@ -162,7 +162,9 @@ class Call:
         with self.phase("next question"):
             for reviewer in self.world.reviewers[round_number]:
                 take_next_question(actor=reviewer, benchmark=benchmark, round_number=round_number)
-        held = open_assignments(benchmark).select_related("reviewer", "revision__question")
+        held = open_assignments(benchmark).select_related(
+            "reviewer", "revision__question__benchmark"
+        )
         while self.assign(round_number, False) or held.exists() or self.assign(round_number, True):
             with self.phase("reviewing"):
                 for assignment in held.order_by("pk"):

@@ -8,7 +8,7 @@ from curation.call import require_open_call
 from curation.impartiality import impartial, qualified_reviewers
 from curation.models import Assignment, Question, State
 from curation.models.assignments import ReviewPolicy
-from curation.transitions import move
+from curation.transitions import move_held
 from stumper.accounts.models import User
 from stumper.notices.actions import notify
 
@@ -19,7 +19,7 @@ Status = Assignment.Status
 def submit_question(*, actor: User, question: Question) -> None:
     lock_as_writer(actor, question)
     require_open_call(actor, question)
-    move(question, State.ROUND_1, actor)
+    move_held([question], State.ROUND_1, actor)
     return_to_reviewers(question, 1)
 
 
@@ -35,7 +35,7 @@ def return_to_reviewers(question: Question, round_number: int) -> None:
 
 def _earlier_reviewers(question: Question, round_number: int) -> list[int]:
     """As many as its fullest round had, so that withdrawing part way through sheds nobody."""
-    earlier = list(Assignment.objects.filter(revision__question=question).order_by("-pk"))
+    earlier = list(Assignment.objects.filter(revision__question=question.pk).order_by("-pk"))
     scored = [
         each for each in earlier if (each.round, each.status) == (round_number, Status.SCORED)
     ]

@@ -1,14 +1,32 @@
 """Who may see money: organisers all of it, and everyone else their own."""
 
+from functools import wraps
 from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.http import HttpResponseBase
 
+from curation.models import Assignment
 from reviewers.ledger import Kind
-from reviewers.models import Award, LedgerEntry, PrizePlan, Review
+from reviewers.models import Award, LedgerEntry, PrizePlan
 from reviewers.models.payouts import Payment, PayoutAccount
-from stumper.accounts.access import roles_of
+from stumper.accounts.access import SignedInRequest, View, benchmark_view, roles_of
 from stumper.accounts.models import Benchmark, Role, User
+
+
+def payee_view(view: View) -> View:
+    """For members, and for anyone with an award: losing a role cancels no debt."""
+    for_members = benchmark_view()(view)
+
+    @wraps(view)
+    def checked(request: SignedInRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+        owing = Benchmark.objects.filter(slug=slug, awards__person=request.user).first()
+        if not owing:
+            return for_members(request, slug, **arguments)
+        request.benchmark, request.roles = owing, roles_of(request.user, owing)
+        return view(request, owing, **arguments)
+
+    return checked
 
 
 def awards_for(user: User, benchmark: Benchmark) -> QuerySet[Award]:
@@ -67,8 +85,9 @@ def open_payments(benchmark: Benchmark) -> QuerySet[Payment]:
     return with_state(payments).filter(state=Kind.BATCHED)
 
 
-def unpaid_reviews(benchmark: Benchmark) -> QuerySet[Review]:
-    reviews: QuerySet[Review] = Review.objects.filter(
-        assignment__revision__question__benchmark=benchmark, pay__isnull=True
+def unpaid_reviews(benchmark: Benchmark) -> QuerySet[Assignment]:
+    """Finished ones, in either round or in an audit."""
+    finished = (Assignment.Status.SCORED, Assignment.Status.UNSURE)
+    return Assignment.objects.filter(
+        revision__question__benchmark=benchmark, status__in=finished, pay__isnull=True
     )
-    return reviews

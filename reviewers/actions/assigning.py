@@ -5,9 +5,8 @@ from django.db import transaction
 
 from curation.models import Assignment
 from reviewers.access.pool import STATE_OF_ROUND
-from reviewers.actions.rounds import organisers_of
 from reviewers.allocation import Allocation
-from stumper.accounts.access import require_role
+from stumper.accounts.access import organiser_ids, require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
@@ -32,7 +31,7 @@ def assign_in_bulk(
 
     shown = Assignment.objects.filter(revision__question__in=in_round, is_key_hidden=False)
     informed = set(shown.values_list("revision__question", "reviewer"))
-    organisers = organisers_of(benchmark)
+    organisers = organiser_ids(benchmark)
     Assignment.objects.bulk_create(
         Assignment(
             revision_id=revision_id,

@@ -1,20 +1,16 @@
 """A sample is drawn, an auditor objects or agrees, the author answers, the auditor concludes."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
-from curation.models import Assignment, Question, Revision, State
-from curation.models.assignments import AUDIT_ROUND
+from curation.models import Assignment, Question, State
 from curation.transitions import lock
 from reviewers.access.audits import audits_of, cases_answered_by, cases_audited_by
-from reviewers.conflicts import eligible_reviewers
-from reviewers.expertise import Expertise
+from reviewers.actions.auditors import assign_auditors
 from reviewers.models.quality import AuditCase, QuestionAudit, Stage
 from stumper.accounts.access import organiser_ids, require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
@@ -26,7 +22,6 @@ from stumper.notices.actions import notify
 Status = Assignment.Status
 USUAL_SIZE, LARGEST_SIZE = 200, 500
 MOVED_ON = "This audit has moved on since you opened it."
-_expertise = lru_cache(maxsize=2000)(Expertise)
 
 
 @transaction.atomic
@@ -58,8 +53,7 @@ def find_auditors(*, actor: User, audit: QuestionAudit) -> int:
     """For cases that nobody holds or that are overdue. Return how many got an auditor."""
     lock_benchmark(audit.benchmark)
     require_role(actor, audit.benchmark, Role.ORGANISER)
-    unread = audit.cases.filter(stage=Stage.FIRST_LOOK).select_related("revision__question")
-    return _assign(audit.benchmark, list(unread.order_by("revision__question")))
+    return assign_auditors(audit.benchmark, audit.cases.all())
 
 
 @transaction.atomic
@@ -70,7 +64,7 @@ def decline_audit(*, actor: User, case: AuditCase) -> None:
         raise InputError(MOVED_ON)
     Assignment.objects.filter(pk=case.assignment_id or 0).update(status=Status.DECLINED)
     record(actor, "question_audit.declined", case.audit, case=case.pk)
-    _assign(case.audit.benchmark, [case])
+    assign_auditors(case.audit.benchmark, AuditCase.objects.filter(pk=case.pk))
 
 
 @transaction.atomic
@@ -119,49 +113,6 @@ def give_final_word(*, actor: User, case: AuditCase, agrees: bool, text: str = "
     if not agrees:
         _tell_organisers(case)
     _advance(actor, case, Stage.AGREED if agrees else Stage.DISAGREED)
-
-
-def _assign(benchmark: Benchmark, cases: Sequence[AuditCase]) -> int:
-    """Each case to the reviewer nearest to its subject, and among equals to the least busy."""
-    audits = Assignment.objects.filter(revision__question__benchmark=benchmark, round=AUDIT_ROUND)
-    load = Counter(audits.filter(status=Status.OPEN).values_list("reviewer", flat=True))
-    organisers = organiser_ids(benchmark)  # They see the authors and the reviews, so are not fresh.
-    chosen = []
-    for case in cases:
-        question = _lock(case)
-        if case.stage != Stage.FIRST_LOOK:
-            continue
-        eligible = eligible_reviewers(question).exclude(pk__in=organisers)
-        subjects = dict(eligible.values_list("pk", "subjects"))
-        is_held = case.auditor_id in subjects
-        if is_held and not case.is_overdue:
-            continue
-        earlier = Assignment.objects.filter(revision__question=question)
-        fresh = subjects.keys() - set(earlier.values_list("reviewer", flat=True))
-        auditor = min(
-            fresh, key=lambda pk: (_distance(subjects[pk], case.revision), load[pk], pk), default=0
-        )
-        if is_held and not auditor:
-            continue  # A late auditor is better than none.
-        earlier.filter(pk=case.assignment_id or 0, status=Status.OPEN).update(status=Status.LAPSED)
-        if auditor:
-            case.assignment = case.revision.assignments.create(
-                reviewer_id=auditor, round=AUDIT_ROUND
-            )
-            case.changed_at = timezone.now()
-            case.save()
-            load[auditor] += 1
-            chosen.append(auditor)
-            record(None, "question_audit.assigned", case.audit, case=case.pk, auditor=auditor)
-    notify(chosen, benchmark, "You have accepted questions to audit.", "audits")
-    return len(chosen)
-
-
-def _distance(subjects: str, revision: Revision) -> int:
-    expertise = _expertise(subjects)
-    if expertise.knows(revision.subject):
-        return 0
-    return 1 if revision.category in expertise.categories else 2
 
 
 def _lock(case: AuditCase) -> Question:

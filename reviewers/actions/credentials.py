@@ -10,15 +10,16 @@ from curation.institutions import names_and_acronyms
 from curation.models import Assignment
 from curation.models.assignments import Conflict, Credentials
 from reviewers.access.pool import open_assignments
-from reviewers.actions.rounds import end_assignments, organisers_of
-from stumper.accounts.access import require_role
+from reviewers.actions.auditors import give_up_audits
+from reviewers.actions.rounds import end_assignments
+from stumper.accounts.access import organiser_ids, require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.actions.profile import update_profile
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
 from stumper.inference.problems import digest
-from stumper.notices.actions import notify
+from stumper.notices.actions import notify, notify_once
 
 
 def statement_of(credentials: Credentials) -> str:
@@ -40,8 +41,8 @@ def state_credentials(
         benchmark=benchmark, user=actor, defaults={"degree": degree, "confirmed_by": None}
     )
     record(actor, "credentials.stated", benchmark, degree=degree, subjects=subjects)
-    text = "A reviewer's degree and subjects await confirmation."
-    notify(organisers_of(benchmark) - {actor.pk}, benchmark, text, "reviewers")
+    text = "Reviewers' degrees and subjects await confirmation."
+    notify_once(set(organiser_ids(benchmark)) - {actor.pk}, benchmark, text, "reviewers")
 
 
 @transaction.atomic
@@ -88,7 +89,7 @@ def declare_conflict(*, actor: User, benchmark: Benchmark, party: str) -> int:
         return 0
     record(actor, "conflict.declared", benchmark, party=party)
     held = open_assignments(benchmark).filter(reviewer=actor)
-    return len(end_assignments(held, Assignment.Status.DECLINED))
+    return len(end_assignments(held, Assignment.Status.DECLINED)) + give_up_audits(actor, benchmark)
 
 
 def _check_party(party: str) -> None:

@@ -2,14 +2,17 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from curation.impartiality import authors_of
 from curation.models import Question, State
-from curation.transitions import TRANSITIONS, lock, move, move_back
-from reviewers.actions.rounds import NEWS, close_round_if_done, tell_authors
+from curation.transitions import TRANSITIONS, lock, move, move_back, move_held
+from reviewers.actions.rounds import NEWS, close_round_if_done, news_for
 from reviewers.models.reviews import Decision, Reversal
+from stumper import bulk
 from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
+from stumper.notices.actions import notify_of_all
 
 DECISIONS = {
     State.ACCEPTED: "Accept",
@@ -17,6 +20,8 @@ DECISIONS = {
     State.REJECTED: "Reject",
     State.RETIRED: "Retire",
 }
+OWN = "Another organiser must decide on your own question."
+REVISED = "The question has been revised since you opened it. Read it again."
 
 
 def open_decisions(question: Question) -> list[tuple[State, str]]:
@@ -27,7 +32,11 @@ def _lock_as_decider(actor: User, question: Question) -> None:
     require_role(actor, question.benchmark, Role.ORGANISER)
     lock(question)
     if actor.pk in question.author_ids:
-        raise InputError("Another organiser must decide on your own question.")
+        raise InputError(OWN)
+
+
+def _tell_authors(question: Question, news: str) -> None:
+    notify_of_all(question.benchmark, [news_for(question.author_ids, question, news)])
 
 
 def check_decision(outcome: str, message: str) -> None:
@@ -44,11 +53,11 @@ def decide(
     """An organiser's word on the revision, by number, that they were looking at."""
     _lock_as_decider(actor, question)
     if revision != question.current.number:
-        raise InputError("The question has been revised since you opened it. Read it again.")
+        raise InputError(REVISED)
     check_decision(outcome, message)
     before = question.state
     move(question, State(outcome), actor)
-    tell_authors(question, NEWS[State(outcome)])
+    _tell_authors(question, NEWS[State(outcome)])
     decision: Decision = Decision.objects.create(
         revision_id=question.current_id,
         before=before,
@@ -71,19 +80,34 @@ def decide_in_bulk(
     """One decision on all these (question, revision number) that await approval, or on none."""
     require_role(actor, benchmark, Role.ORGANISER)
     lock_benchmark(benchmark)
-    questions = benchmark.questions.in_bulk([pk for pk, _ in shown])
+    check_decision(outcome, message)
+    numbers = dict(shown)
+    chosen = benchmark.questions.filter(pk__in=numbers)
+    questions = list(chosen.order_by("pk"))
+    lock(*questions)
+    waiting = dict(
+        chosen.filter(state=State.AWAITING_APPROVAL).values_list("pk", "current__number")
+    )
+    authors = authors_of(chosen)
     for pk, number in shown:
-        if question := questions.get(pk):
-            lock(question)
-        if not question or question.state != State.AWAITING_APPROVAL:
+        if pk not in waiting:
             raise InputError(f"Nothing was decided: question {pk} no longer awaits approval.")
-        try:
-            decide(
-                actor=actor, question=question, outcome=outcome, revision=number, message=message
-            )
-        except InputError as error:
-            raise InputError(f"Nothing was decided, because of question {pk}. {error}") from error
-    return len(shown)
+        refusal = f"Nothing was decided, because of question {pk}."
+        if actor.pk in authors[pk]:
+            raise InputError(f"{refusal} {OWN}")
+        if number != waiting[pk]:
+            raise InputError(f"{refusal} {REVISED}")
+    state = State(outcome)
+    move_held(questions, state, actor)
+    notify_of_all(benchmark, [news_for(set(authors[q.pk]), q, NEWS[state]) for q in questions])
+    bulk.insert(
+        *(Decision, ["revision"], [(question.current_id,) for question in questions]),
+        before=State.AWAITING_APPROVAL.value,
+        outcome=state.value,
+        message=message,
+        decided_by=actor.pk,
+    )
+    return len(questions)
 
 
 def standing_decision(question: Question) -> Decision | None:
@@ -94,9 +118,11 @@ def standing_decision(question: Question) -> Decision | None:
 
 
 def obstacle_to_reversal(question: Question) -> str:
+    if question.state != State.ACCEPTED:
+        return ""
     if question.awards.exists():
         return "A prize depends on this decision, so it cannot be reversed."
-    if question.state == State.ACCEPTED and question.current.release_items.exists():
+    if question.current.release_items.exists():
         return "The question is in a sealed release, so its acceptance cannot be reversed."
     return ""
 
@@ -114,7 +140,7 @@ def reverse_decision(*, actor: User, decision: Decision, message: str) -> Revers
     if not message.strip():
         raise InputError("Say why, in the message to the author.")
     move_back(question, State(decision.before), actor)
-    tell_authors(question, "has had its last decision reversed")
+    _tell_authors(question, "has had its last decision reversed")
     close_round_if_done(question)
     reversal: Reversal = Reversal.objects.create(
         decision=decision, message=message, reversed_by=actor

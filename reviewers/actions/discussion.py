@@ -8,8 +8,8 @@ from curation.models import Assignment, Question, Revision
 from curation.models.assignments import ROUNDS
 from reviewers.access.reviews import comments_beside
 from reviewers.actions.reviews import ENDED, hold
-from reviewers.actions.rounds import organisers_of
 from reviewers.models.reviews import Comment
+from stumper.accounts.access import organiser_ids
 from stumper.accounts.audit import record
 from stumper.accounts.models import User
 from stumper.errors import InputError
@@ -63,7 +63,7 @@ def _tell_readers(comment: Comment) -> None:
     question = comment.revision.question
     benchmark, authors = question.benchmark, question.author_ids
     text = f"There is a new comment on question {question.pk}."
-    readers = organisers_of(benchmark) - authors
+    readers = set(organiser_ids(benchmark)) - authors
     if not comment.is_private:
         joined = Comment.objects.filter(revision__question=question, voice=Voice.ORGANISER)
         readers = authors | (readers & set(joined.values_list("writer", flat=True)))

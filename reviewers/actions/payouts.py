@@ -12,7 +12,7 @@ from reviewers.models.payouts import Batch, Payment, PayoutAccount, ResultsFile
 from reviewers.payout_files import MAX_ROWS, clean_recipient
 from reviewers.payout_results import Result
 from reviewers.reconciling import ENTERED, Finding, reconcile
-from stumper.accounts.access import require_role
+from stumper.accounts.access import organiser_ids, require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
@@ -23,7 +23,8 @@ from stumper.notices.actions import notify
 @transaction.atomic
 def set_payout_details(*, actor: User, benchmark: Benchmark, method: str, recipient: str) -> None:
     """Say where one's own money goes. Neither the log nor a notice holds the details."""
-    require_role(actor, benchmark, *Role)
+    if not benchmark.awards.filter(person=actor).exists():
+        require_role(actor, benchmark, *Role)
     details = {"method": method, "recipient": clean_recipient(method, recipient)}
     lock_benchmark(benchmark)
     if benchmark.payout_accounts.filter(person=actor, **details).exists():
@@ -35,7 +36,7 @@ def set_payout_details(*, actor: User, benchmark: Benchmark, method: str, recipi
     text = "Your payout details were changed. If that was not you, tell the organisers at once."
     notify([actor.pk], benchmark, text, "own-statement", is_urgent=True)
 
-    organisers = benchmark.memberships.filter(role=Role.ORGANISER).values_list("user", flat=True)
+    organisers = organiser_ids(benchmark)
     text = "Somebody in an open batch changed their payout details. The batch has the old ones."
     waiting = open_payments(benchmark).filter(award__person=actor)
     for batch_id in sorted(set(waiting.values_list("batch", flat=True))):

@@ -15,6 +15,7 @@ from reviewers.actions.rounds import close_round_if_done
 from reviewers.expertise import Expertise
 from reviewers.models.reviews import Review, Solution
 from reviewers.scales import LOWEST_GOOD_SCORE, SCALES
+from stumper import bulk
 from stumper.accounts.access import require_role, roles_of
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
@@ -74,12 +75,12 @@ def solve_first(*, actor: User, assignment: Assignment, answer: str) -> Solution
             r.answer, answer, r.choices or None, alternatives=r.alternatives, tolerance=r.tolerance
         )
     with transaction.atomic():
-        question = hold(actor, assignment)
+        hold(actor, assignment)
         hidden = Assignment.objects.filter(pk=assignment.pk, status=Status.OPEN, is_key_hidden=True)
         if not hidden.update(is_key_hidden=False):
             raise InputError("It is too late to answer: you have the key, or the review has ended.")
         assignment.is_key_hidden = False
-        record(actor, "review.solved", question, matches=matches)
+        record(actor, "review.solved", r.question, matches=matches)
         solution: Solution = Solution.objects.create(
             assignment=assignment, answer=answer, matches=matches
         )
@@ -102,7 +103,8 @@ def submit_review(
     note: str = "",
     is_verified: bool = False,
 ) -> Review:
-    question = _close(actor, assignment, Status.UNSURE if score is None else Status.SCORED)
+    question = assignment.revision.question
+    authors = _close(actor, assignment, Status.UNSURE if score is None else Status.SCORED)
     # A key is never hidden again, so only a copy that says "hidden" can be out of date.
     if assignment.is_key_hidden and actor.assignments.get(pk=assignment.pk).is_key_hidden:
         raise InputError("Give your own answer first.")
@@ -114,37 +116,36 @@ def submit_review(
         assignment=assignment, score=score, feedback=feedback, note=note, is_verified=is_verified
     )
     record(actor, "review.submitted", question, round=assignment.round, score=score)
-    close_round_if_done(question)
+    close_round_if_done(question, authors)
     return review
 
 
 @transaction.atomic
 def decline_assignment(*, actor: User, assignment: Assignment) -> None:
-    question = _close(actor, assignment, Status.DECLINED)
+    question = assignment.revision.question
+    authors = _close(actor, assignment, Status.DECLINED)
     record(actor, "assignment.declined", question)
-    close_round_if_done(question)
+    close_round_if_done(question, authors)
 
 
-def hold(actor: User, assignment: Assignment) -> Question:
-    """Lock the question of one of the actor's assignments in a round."""
+def hold(actor: User, assignment: Assignment) -> set[int]:
+    """Lock the question of one of the actor's assignments in a round. Return its authors' ids."""
     question = assignment.revision.question
     lock(question)
-    if (
-        assignment.round not in ROUNDS
-        or assignment.reviewer_id != actor.pk
-        or actor.pk in question.author_ids
-    ):
+    authors = question.author_ids
+    if assignment.round not in ROUNDS or assignment.reviewer_id != actor.pk or actor.pk in authors:
         raise PermissionDenied
     require_role(actor, question.benchmark, ROLE_OF_ROUND[assignment.round])
-    return question
+    return authors
 
 
-def _close(actor: User, assignment: Assignment, status: Assignment.Status) -> Question:
-    question = hold(actor, assignment)
-    unfinished = Assignment.objects.filter(pk=assignment.pk, status=Status.OPEN)
-    if not unfinished.update(status=status, draft={}):
+def _close(actor: User, assignment: Assignment, status: Assignment.Status) -> set[int]:
+    authors = hold(actor, assignment)
+    [(was,)] = bulk.select_for_update(Assignment, ["status"], [assignment.pk]).values()
+    if was != Status.OPEN:
         raise InputError(ENDED)
-    return question
+    bulk.update_all(Assignment, [assignment.pk], status=status.value, draft="{}")
+    return authors
 
 
 @transaction.atomic

@@ -51,9 +51,9 @@ def pay_for_reviews(*, actor: User, benchmark: Benchmark) -> int:
     plan = lock_plan(actor, benchmark)
     if not plan.review_pay:
         raise InputError("No pay per review is set. Set it in the settings.")
-    due = unpaid_reviews(benchmark).exclude(assignment__reviewer=actor).order_by("pk")
+    due = unpaid_reviews(benchmark).exclude(reviewer=actor).order_by("pk")
     reviews = defaultdict(list)
-    for pk, reviewer in due.values_list("pk", "assignment__reviewer"):
+    for pk, reviewer in due.values_list("pk", "reviewer"):
         reviews[reviewer].append(pk)
     if not reviews:
         raise InputError("No review is left for you to pay for. Your own need another organiser.")
@@ -68,7 +68,9 @@ def pay_for_reviews(*, actor: User, benchmark: Benchmark) -> int:
     ]
     grant(actor, plan, awards)
     paid = PaidReview.objects.bulk_create(
-        PaidReview(review_id=pk, award=award) for award in awards for pk in reviews[award.person_id]
+        PaidReview(assignment_id=pk, award=award)
+        for award in awards
+        for pk in reviews[award.person_id]
     )
     record(actor, "reviews.paid_for", benchmark, reviews=len(paid), each=plan.review_pay)
     return len(paid)

@@ -5,12 +5,12 @@ from django.db.models import QuerySet
 from curation.actions.submitting import return_to_reviewers
 from curation.models import Assignment, Question, State
 from curation.models.assignments import ReviewPolicy
-from curation.transitions import lock, move
+from curation.transitions import lock, move_held
 from reviewers.access.pool import STATE_OF_ROUND
 from reviewers.scales import state_after
+from stumper.accounts.access import organiser_ids
 from stumper.accounts.audit import record
-from stumper.accounts.models import Benchmark, Role
-from stumper.notices.actions import notify
+from stumper.notices.actions import News, notify_of_all, notify_once
 
 Status = Assignment.Status
 ROUND_OF_STATE: dict[str, int] = {state: number for number, state in STATE_OF_ROUND.items()}
@@ -24,35 +24,31 @@ NEWS = {
 }
 
 
-def tell_authors(question: Question, news: str) -> None:
-    text = f"Your question {question.pk} {news}."
-    notify(question.author_ids, question.benchmark, text, "question", question.pk)
+def news_for(authors: set[int], question: Question, news: str) -> News:
+    return News(authors, f"Your question {question.pk} {news}.", "question", [question.pk])
 
 
-def organisers_of(benchmark: Benchmark) -> set[int]:
-    return set(benchmark.memberships.filter(role=Role.ORGANISER).values_list("user", flat=True))
-
-
-def close_round_if_done(question: Question) -> None:
+def close_round_if_done(question: Question, authors: set[int] | None = None) -> None:
     """Call this, holding the question, whenever one of its assignments ends."""
     if not (number := ROUND_OF_STATE.get(question.state)):
         return
-    given = Assignment.objects.filter(revision=question.current_id, round=number)
-    rows = list(given.order_by("pk").values_list("status", "review__score"))
-    if any(status == Status.OPEN for status, _ in rows):
+    given = Assignment.objects.filter(revision__question=question.pk).order_by("pk")
+    rows = list(given.values_list("revision", "round", "status", "review__score"))
+    this_round = [row[2:] for row in rows if row[:2] == (question.current_id, number)]
+    if any(status == Status.OPEN for status, _ in this_round):
         return
-    scores = [score for _, score in rows if score is not None]
-    if not (state := state_after(ReviewPolicy.of(question.benchmark), number, scores)):
-        return
+    scores = [score for _, score in this_round if score is not None]
     benchmark = question.benchmark
-    move(question, state, None, scores=scores)
-    tell_authors(question, NEWS[state])
-    if state == State.ROUND_2:
+    if not (state := state_after(ReviewPolicy.of(benchmark), number, scores)):
+        return
+    move_held([question], state, None, scores=scores)
+    authors = authors or question.author_ids
+    notify_of_all(benchmark, [news_for(authors, question, NEWS[state])])
+    if state == State.ROUND_2 and any(row[1] == 2 for row in rows):
         return_to_reviewers(question, 2)
     elif state == State.AWAITING_APPROVAL:
-        deciders = organisers_of(benchmark) - question.author_ids
-        text = f"Question {question.pk} awaits your decision."
-        notify(deciders, benchmark, text, "question", question.pk)
+        deciders = set(organiser_ids(benchmark)) - authors
+        notify_once(deciders, benchmark, "Questions await your decision.", "review-decide")
 
 
 def end_assignments(assignments: QuerySet[Assignment], status: str) -> list[Assignment]:

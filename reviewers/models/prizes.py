@@ -1,9 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
-from curation.models import Question
+from curation.models import Assignment, Question
 from reviewers.models.payouts import Payment
-from reviewers.models.reviews import Review
 from reviewers.money import format_money
 from stumper.accounts.models import Benchmark, User
 from stumper.records import Permanent
@@ -76,7 +75,7 @@ class Award(Permanent):
 
 
 class PaidReview(Permanent):
-    review = models.OneToOneField(Review, models.PROTECT, related_name="pay")
+    assignment = models.OneToOneField(Assignment, models.PROTECT, related_name="pay")
     award = models.ForeignKey(Award, models.PROTECT, related_name="paid_reviews")
 
 

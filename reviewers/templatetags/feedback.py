@@ -14,7 +14,7 @@ def with_feedback(questions: Iterable[Question]) -> list[tuple[Question, str]]:
     listed = list(questions)
     ids = [q.current_id for q in listed if q.state in (State.CHANGES_REQUESTED, State.REJECTED)]
     reviews = Review.objects.filter(assignment__revision__in=ids).exclude(feedback="")
-    decisions = Decision.objects.filter(revision__in=ids).exclude(message="")
+    decisions = Decision.objects.filter(revision__in=ids, reversal=None).exclude(message="")
     said = dict(reviews.order_by("pk").values_list("assignment__revision", "feedback"))
     said.update(decisions.order_by("pk").values_list("revision", "message"))
     return [(question, said.get(question.current_id, "")) for question in listed]

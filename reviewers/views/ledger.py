@@ -64,7 +64,7 @@ def approve(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     return redirect("awards", benchmark.slug)
 
 
-@benchmark_view()
+@access.payee_view
 def award(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
     visible = access.awards_for(request.user, benchmark)
     found = get_object_or_404(access.with_balances(visible), pk=pk)
@@ -87,7 +87,7 @@ def rewards(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
             given = reward_report(actor=request.user, **form.cleaned_data)
             messages.success(request, "The reward is entered in the ledger as owed.")
             return redirect("award", benchmark.slug, given.pk)
-    plan, own = PrizePlan.of(benchmark), Q(assignment__reviewer=request.user)
+    plan, own = PrizePlan.of(benchmark), Q(reviewer=request.user)
     due = access.unpaid_reviews(benchmark).aggregate(
         own=Count("pk", filter=own), others=Count("pk", filter=~own)
     )
@@ -133,7 +133,7 @@ def statement_page(request: SignedInRequest, person: User) -> HttpResponse:
     return render(request, "reviewers/statement.html", context)
 
 
-@benchmark_view()
+@access.payee_view
 def own_statement(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     return statement_page(request, request.user)
 
@@ -149,7 +149,7 @@ def statement(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRe
     return statement_page(request, User.objects.get(pk=pk))
 
 
-@benchmark_view()
+@access.payee_view
 def export_ledger(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
     found = access.awards_for(request.user, benchmark)
     if (person := request.GET.get("person", "")).isdecimal():

@@ -10,6 +10,8 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from curation.access import questions_for
+from curation.models import State
+from reviewers.access.money import payee_view
 from reviewers.actions import prizes as actions
 from reviewers.credits import coauthor_list
 from reviewers.forms.prizes import RankForm, TiersForm
@@ -21,8 +23,10 @@ from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
 from stumper.web import announcing, bind, download, errors_on, paginate
 
+UNDECIDED = (State.ROUND_1, State.ROUND_2, State.AWAITING_APPROVAL)
 
-@benchmark_view()
+
+@payee_view
 def prizes(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     if Role.ORGANISER not in request.roles:
         return statement_page(request, request.user)
@@ -51,6 +55,7 @@ def _ranking_page(request: SignedInRequest, plan: PrizePlan) -> HttpResponse:
         "total": won.total(),
         "left": plan.tiers_total - won.total(),
         "own": won[request.user.pk],
+        "undecided": plan.benchmark.questions.filter(state__in=UNDECIDED).count(),
         "fingerprint": fingerprint(plan, places),
     }
     return render(request, "reviewers/ranking.html", context)

@@ -79,7 +79,8 @@ def _go_to_next(request: SignedInRequest, round_number: int) -> HttpResponse:
 
 
 def _get_assignment(request: SignedInRequest, pk: int) -> Assignment:
-    return get_object_or_404(queue_of(request.user, request.benchmark), pk=pk)
+    mine = queue_of(request.user, request.benchmark)
+    return get_object_or_404(mine.select_related("revision__question__benchmark"), pk=pk)
 
 
 @benchmark_view(*REVIEWERS)

@@ -1,10 +1,23 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from typing import NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.urls import reverse
+from django.utils import timezone
 
+from stumper import bulk
 from stumper.accounts.models import Benchmark, User
 from stumper.notices.models import Frequency, MailSetting, Notice
+
+REPEAT_AFTER = timedelta(days=1)
+
+
+class News(NamedTuple):
+    user_ids: Iterable[int]
+    text: str  # It goes into e-mail: nothing from a question, a review or a payout account.
+    route: str
+    arguments: Sequence[object] = ()
 
 
 def notify(
@@ -15,26 +28,40 @@ def notify(
     *arguments: object,
     is_urgent: bool = False,
 ) -> None:
-    """Tell people, if the caller's transaction commits, and lead them to a benchmark's page.
+    """Tell people, if the caller's transaction commits, and lead them to a benchmark's page."""
+    notify_of_all(benchmark, [News(user_ids, text, route, arguments)], is_urgent=is_urgent)
 
-    `text` goes into e-mail, so it must hold nothing from a question, a review or a payout account.
-    An urgent notice is mailed at once, whatever the person's setting.
-    """
-    path = reverse(route, args=[benchmark.slug, *arguments])
-    frequencies = dict.fromkeys(user_ids, Frequency.AT_ONCE)
-    if not is_urgent:
-        for setting in MailSetting.objects.filter(user__in=frequencies):
-            frequencies[setting.user_id] = Frequency(setting.frequency)
-    Notice.objects.bulk_create(
-        Notice(
-            user_id=pk,
-            benchmark=benchmark,
-            text=" ".join(text.split()),
-            path=path,
-            is_urgent=is_urgent,
-            mail_due_at=frequency.next_mail(),
-        )
-        for pk, frequency in frequencies.items()
+
+def notify_once(user_ids: set[int], benchmark: Benchmark, text: str, route: str) -> None:
+    """For a list that keeps growing: one unread notice stands for a day's additions."""
+    since = timezone.now() - REPEAT_AFTER
+    unread = Notice.objects.filter(
+        user__in=user_ids, is_read=False, benchmark=benchmark, text=text, at__gt=since
+    )
+    notify(user_ids - set(unread.values_list("user", flat=True)), benchmark, text, route)
+
+
+@transaction.atomic(savepoint=False)
+def notify_of_all(benchmark: Benchmark, news: Iterable[News], *, is_urgent: bool = False) -> None:
+    """An urgent notice is mailed at once, whatever the person's setting."""
+    rows = [
+        (pk, " ".join(text.split()), reverse(route, args=[benchmark.slug, *arguments]))
+        for user_ids, text, route, arguments in news
+        for pk in dict.fromkeys(user_ids)
+    ]
+    if not rows:
+        return
+    settings = MailSetting.objects.filter(user__in={row[0] for row in rows})
+    chosen = {} if is_urgent else dict(settings.values_list("user", "frequency"))
+    due_at = {
+        each.value: connection.ops.adapt_datetimefield_value(each.next_mail()) for each in Frequency
+    }
+    bulk.insert(
+        Notice,
+        ("user", "text", "path", "mail_due_at"),
+        [(*row, due_at[chosen.get(row[0], Frequency.AT_ONCE)]) for row in rows],
+        benchmark=benchmark.pk,
+        is_urgent=is_urgent,
     )
 
 

@@ -1,8 +1,11 @@
 """Steps that the tests of reviewing share."""
 
+from curation.access import ROLE_OF_ROUND
 from curation.actions.questions import revise_question
 from curation.actions.submitting import submit_question
+from curation.impartiality import impartial, qualified_reviewers
 from curation.models import Question, State
+from curation.models.assignments import ReviewPolicy
 from reviewers.actions.reviews import submit_review, take_next_question
 from stumper.notices.models import Notice
 from tests.factories import make_content
@@ -11,6 +14,12 @@ from tests.factories import make_content
 def next_for(actor, round_number=1):
     benchmark = actor.memberships.first().benchmark
     return take_next_question(actor=actor, benchmark=benchmark, round_number=round_number)
+
+
+def eligible_reviewers(question):
+    policy = ReviewPolicy.of(question.benchmark)
+    qualified = list(qualified_reviewers(policy, ROLE_OF_ROUND.values()))
+    return [each for each in qualified if each.pk in impartial(policy, question, [each])]
 
 
 def notices_to(person):

@@ -9,12 +9,11 @@ from reviewers.actions.assigning import assign_in_bulk
 from reviewers.actions.credentials import declare_conflict
 from reviewers.actions.reviews import decline_assignment, set_review_policy
 from reviewers.allocation import Allocation
-from reviewers.conflicts import eligible_reviewers
 from stumper.accounts.models import Role
 from stumper.errors import InputError
 from tests.factories import make_member, make_question
 from tests.racing import race
-from tests.reviewers.reviewing import next_for, notices_to
+from tests.reviewers.reviewing import eligible_reviewers, next_for, notices_to
 
 
 def expert(benchmark, subjects="", affiliation=""):

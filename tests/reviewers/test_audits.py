@@ -5,6 +5,8 @@ from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 from scipy.stats import binomtest
@@ -20,6 +22,9 @@ from reviewers.actions.audits import (
     give_finding,
     start_audit,
 )
+from reviewers.actions.credentials import declare_conflict
+from reviewers.actions.prizes import set_prize_tiers
+from reviewers.actions.rewards import pay_for_reviews
 from reviewers.disagreement import disagreement
 from reviewers.models.quality import AuditCase, Stage
 from stumper.accounts.models import Membership, Role, User
@@ -243,3 +248,40 @@ def test_double_clicks_count_once(accept, draw, reviewer, contributor):
     ]
     assert len(successes(race(*clicks))) == 1
     assert contributor.notices.count() == 1
+
+
+def test_declaring_a_conflict_passes_on_every_unread_audit(benchmark, accept, draw, reviewer):
+    accept(), accept(), accept()
+    judged, *unread = draw().cases.order_by("pk")
+    give_finding(actor=reviewer, case=judged, agrees=True)
+    other = make_member(benchmark, Role.REVIEWER)
+    party = unread[0].revision.question.author.email
+    assert declare_conflict(actor=reviewer, benchmark=benchmark, party=party) == 2
+    auditors = [case.auditor_id for case in AuditCase.objects.order_by("pk")]
+    assert auditors == [reviewer.pk, other.pk, other.pk]
+
+
+def test_an_audit_earns_review_pay_once_it_has_a_finding(benchmark, case, organiser, reviewer):
+    acting = {"actor": organiser, "benchmark": benchmark}
+    set_prize_tiers(**acting, currency="USD", tiers=[], pool=100, review_pay=30)
+    with pytest.raises(InputError, match="No review is left"):
+        pay_for_reviews(**acting)
+    give_finding(actor=reviewer, case=case, agrees=False, text="Wrong.")
+    assert pay_for_reviews(**acting) == 1
+    answer_objection(actor=case.revision.question.author, case=case, agrees=False, text="Right.")
+    give_final_word(actor=reviewer, case=case, agrees=True)
+    with pytest.raises(InputError, match="No review is left"):
+        pay_for_reviews(**acting)
+    assert list(benchmark.awards.values_list("person", "amount")) == [(reviewer.pk, 30)]
+
+
+def test_a_larger_sample_takes_no_more_queries(benchmark, accept, draw):
+    for _ in range(6):
+        accept(), make_member(benchmark, Role.REVIEWER)
+    counts = []
+    for size in (1, 2, 6):
+        with CaptureQueriesContext(connection) as queries:
+            audit = draw(seed=size, size=size)
+        counts.append(len(queries))
+        assert all(case.auditor_id for case in audit.cases.all())
+    assert counts[1] == counts[2]

@@ -14,12 +14,12 @@ from reviewers.actions.credentials import (
     withdraw_confirmation,
 )
 from reviewers.actions.reviews import set_review_policy
-from reviewers.conflicts import eligible_reviewers, in_conflict_with
+from reviewers.conflicts import in_conflict_with
 from stumper.accounts.actions.profile import update_profile
 from stumper.accounts.models import Role
 from stumper.errors import InputError
 from tests.factories import make_member, make_question
-from tests.reviewers.reviewing import next_for, notices_to
+from tests.reviewers.reviewing import eligible_reviewers, next_for, notices_to
 
 
 @pytest.fixture

@@ -1,8 +1,12 @@
+from datetime import timedelta
 from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from curation.actions.questions import withdraw_question
 from curation.actions.releases import seal_release
@@ -10,8 +14,10 @@ from curation.models import Coauthor, Question, Screening, State
 from curation.screening.flags import TITLES
 from reviewers.actions.decisions import decide, decide_in_bulk, reverse_decision
 from reviewers.models import Award, Decision
+from stumper.accounts.audit import events_of
 from stumper.accounts.models import Role
 from stumper.errors import InputError
+from stumper.notices.models import Notice
 from tests.factories import make_member, make_question
 from tests.racing import race, successes
 from tests.reviewers.reviewing import next_for, notices_to, score, state_of
@@ -180,3 +186,50 @@ def test_the_list_to_decide_shows_scores_and_flags_by_round_2s_category(
     client.force_login(organiser)
     assert rows() == [([5], True, [title]), ([3], False, [])]
     assert rows(category=4) == [([3], False, [])]
+
+
+def test_a_bulk_decision_logs_and_tells_of_each_question_in_a_fixed_number_of_queries(
+    benchmark, contributor, organiser, reviewer
+):
+    counts = []
+    for size in (1, 5):
+        waiting = [
+            make_question(benchmark, contributor, State.AWAITING_APPROVAL) for _ in range(size)
+        ]
+        Coauthor.objects.create(question=waiting[-1], user=reviewer, share=10)
+        shown = [(each.pk, 1) for each in waiting]
+        with CaptureQueriesContext(connection) as queries:
+            decide_in_bulk(actor=organiser, benchmark=benchmark, shown=shown, outcome="accepted")
+        counts.append(len(queries))
+        told = [f"Your question {each.pk} is accepted." for each in waiting]
+        assert (notices_to(contributor)[-size:], notices_to(reviewer)[-1]) == (told, told[-1])
+        for question in waiting:
+            event = events_of(question).last()
+            assert (event.actor, event.benchmark) == (organiser, benchmark)
+            assert event.detail == {"before": "awaiting_approval", "after": "accepted"}
+            assert (state_of(question), question.changed_at) == (State.ACCEPTED, event.at)
+            undo(actor=organiser, decision=question.current.decisions.get())
+            assert state_of(question) == State.AWAITING_APPROVAL
+    assert counts[0] == counts[1]
+
+
+def test_one_unread_notice_a_day_stands_for_all_that_awaits_a_decision(
+    benchmark, contributor, organiser, senior_reviewer
+):
+    def notices_after_another():
+        make_question(benchmark, contributor, State.ROUND_2)
+        score(next_for(senior_reviewer, 2), 5)
+        return len(notices_to(organiser))
+
+    assert [notices_after_another() for _ in range(3)] == [1, 1, 1]
+    Notice.objects.update(at=timezone.now() - timedelta(hours=25))
+    assert notices_after_another() == 2
+    Notice.objects.update(is_read=True)
+    assert notices_after_another() == 3
+
+
+def test_retiring_a_winner_by_mistake_can_be_reversed(benchmark, contributor, organiser):
+    question = make_question(benchmark, contributor, State.ACCEPTED)
+    Award.objects.create(benchmark=benchmark, person=contributor, question=question, amount=1)
+    undo(actor=organiser, decision=reject(actor=organiser, question=question, outcome="retired"))
+    assert state_of(question) == State.ACCEPTED

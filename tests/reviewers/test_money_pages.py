@@ -3,9 +3,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from curation.models import State
 from reviewers.models import PrizePlan
 from stumper.accounts.models import Role
-from tests.factories import make_benchmark, make_member
+from tests.factories import make_benchmark, make_member, make_question
 from tests.reviewers.paying import (
     add_review,
     approved_prizes,
@@ -93,3 +94,39 @@ def test_queries_do_not_grow_with_the_awards(db, client):
         return counts
 
     assert count(1) == count(4)
+
+
+def test_someone_with_no_role_left_keeps_their_own_statement_and_nothing_else(
+    client, benchmark, organiser, contributor
+):
+    own, others, _ = approved_prizes(organiser, benchmark)
+    benchmark.memberships.exclude(user=organiser).delete()
+
+    def url(name, *ids):
+        return reverse(name, args=[benchmark.slug, *ids])
+
+    client.force_login(own.person)
+    details = {"method": "paypal", "recipient": "moved@example.org"}
+    page = client.post(url("own-statement"), details, follow=True)
+    assert page.context["totals"] == {"owed": own.amount, "paid": 0}
+    assert benchmark.payout_accounts.get(person=own.person).recipient == "moved@example.org"
+    assert own.question.current.text not in page.text
+    assert client.get(url("award", own.pk)).status_code == 200
+    assert client.post(url("award", own.pk), {"kind": "paid"}).status_code == 403
+    exported = cells(client.get(url("ledger-export")).getvalue().decode())[1:]
+    assert {row[6] for row in exported} == {own.person.email}
+    for hidden in (url("award", others.pk), url("question", own.question_id), url("awards")):
+        assert client.get(hidden).status_code == 404
+
+    client.force_login(contributor)  # Owed nothing.
+    assert client.get(url("own-statement")).status_code == 404
+
+
+def test_awarding_warns_of_questions_that_could_still_win(
+    client, benchmark, organiser, contributor
+):
+    for state in (State.ACCEPTED, State.ROUND_2, State.AWAITING_APPROVAL, State.REJECTED):
+        make_question(benchmark, contributor, state)
+    client.force_login(organiser)
+    page = client.get(reverse("prizes", args=[benchmark.slug]))
+    assert "2 questions are still in review" in page.text

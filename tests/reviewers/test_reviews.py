@@ -228,7 +228,7 @@ def test_round_2_goes_back_to_the_same_senior_reviewer(
 ):
     score(take(reviewer), 4)
     score(take(senior_reviewer, 2), 2)
-    assert notices_to(organiser) == [f"Question {question.pk} awaits your decision."]
+    assert notices_to(organiser) == ["Questions await your decision."]
     decide(actor=organiser, question=question, outcome="changes_requested", revision=1, message="?")
     resubmit(question)
     score(take(reviewer), 4)
