@@ -1,6 +1,6 @@
 """The questions that wait for a reviewer."""
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from curation.access import assignments_for
 from curation.impartiality import confirmed_credentials
@@ -29,25 +29,24 @@ def open_assignments(benchmark: Benchmark) -> QuerySet[Assignment]:
 
 
 def awaits_confirmation(user: User, policy: ReviewPolicy) -> bool:
-    confirmed = confirmed_credentials(policy.benchmark_id)
-    return policy.needs_confirmation and not confirmed.filter(user=user).exists()
+    return (
+        policy.needs_confirmation
+        and not confirmed_credentials(policy.benchmark_id).filter(user=user).exists()
+    )
 
 
 def short_of_reviewers(policy: ReviewPolicy, round_number: int) -> QuerySet[Question]:
     """Those with too few, and those still in the round with nobody at work: they are tied."""
-    staffed = (
-        Assignment.objects.filter(
-            revision=OuterRef("current"),
-            round=round_number,
-            status__in=[Status.OPEN, Status.SCORED],
+    given = Assignment.objects.filter(round=round_number)
+    staffed = given.filter(status=Status.OPEN)
+    if (needed := policy.reviews_needed(round_number)) > 1:
+        counting = given.filter(
+            revision__in=staffed.values("revision"), status__in=[Status.OPEN, Status.SCORED]
         )
-        .values("revision")
-        .annotate(taken=Count("pk"), open=Count("pk", filter=Q(status=Status.OPEN)))
-        .filter(taken__gte=policy.reviews_needed(round_number), open__gt=0)
-    )
+        staffed = counting.values("revision").annotate(taken=Count("pk")).filter(taken__gte=needed)
     return Question.objects.filter(
-        ~Exists(staffed), benchmark=policy.benchmark_id, state=STATE_OF_ROUND[round_number]
-    )
+        benchmark=policy.benchmark_id, state=STATE_OF_ROUND[round_number]
+    ).exclude(current__in=staffed.values("revision"))
 
 
 def waiting_for(user: User, policy: ReviewPolicy, round_number: int) -> QuerySet[Question]:

@@ -15,7 +15,7 @@ REPEAT_AFTER = timedelta(days=1)
 
 class News(NamedTuple):
     user_ids: Iterable[int]
-    text: str  # It goes into e-mail: nothing from a question, a review or a payout account.
+    text: str
     route: str
     arguments: Sequence[object] = ()
 
@@ -28,7 +28,10 @@ def notify(
     *arguments: object,
     is_urgent: bool = False,
 ) -> None:
-    """Tell people, if the caller's transaction commits, and lead them to a benchmark's page."""
+    """Tell people, if the caller's transaction commits, and lead them to a benchmark's page.
+
+    `text` goes into e-mail, so it must hold nothing from a question, a review or a payout account.
+    """
     notify_of_all(benchmark, [News(user_ids, text, route, arguments)], is_urgent=is_urgent)
 
 
