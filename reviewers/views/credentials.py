@@ -6,8 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from curation.access import assignments_for
 from curation.impartiality import confirmed_credentials
-from reviewers.access.pool import open_assignments, queue_of
+from reviewers.access.pool import open_assignments
 from reviewers.actions import credentials as actions
 from reviewers.forms.reviews import ConflictForm, CredentialsForm, bind_if
 from reviewers.views.reviewing import OPEN, REVIEWERS
@@ -42,7 +43,7 @@ def mine(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         "is_stated": bool(stated),
         "is_confirmed": confirmed_credentials(benchmark).filter(user=user).exists(),
         "conflicts": benchmark.conflicts.filter(reviewer=user).order_by("party"),
-        "unfinished": queue_of(user, benchmark).filter(status=OPEN).count(),
+        "unfinished": assignments_for(user, benchmark).filter(status=OPEN).count(),
     }
     return render(request, "reviewers/credentials.html", context)
 
