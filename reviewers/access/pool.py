@@ -37,16 +37,16 @@ def awaits_confirmation(user: User, policy: ReviewPolicy) -> bool:
 
 def short_of_reviewers(policy: ReviewPolicy, round_number: int) -> QuerySet[Question]:
     """Those with too few, and those still in the round with nobody at work: they are tied."""
-    given = Assignment.objects.filter(round=round_number)
-    staffed = given.filter(status=Status.OPEN)
-    if (needed := policy.reviews_needed(round_number)) > 1:
-        counting = given.filter(
-            revision__in=staffed.values("revision"), status__in=[Status.OPEN, Status.SCORED]
-        )
-        staffed = counting.values("revision").annotate(taken=Count("pk")).filter(taken__gte=needed)
-    return Question.objects.filter(
+    in_round = Question.objects.filter(
         benchmark=policy.benchmark_id, state=STATE_OF_ROUND[round_number]
-    ).exclude(current__in=staffed.values("revision"))
+    )
+    given = Assignment.objects.filter(round=round_number)
+    at_work = given.filter(status=Status.OPEN).values("revision")
+    if (needed := policy.reviews_needed(round_number)) == 1:
+        return in_round.exclude(current__in=at_work)
+    counting = given.filter(revision__in=at_work, status__in=[Status.OPEN, Status.SCORED])
+    staffed = counting.values("revision").annotate(taken=Count("pk")).filter(taken__gte=needed)
+    return in_round.exclude(current__in=staffed.values("revision"))
 
 
 def waiting_for(user: User, policy: ReviewPolicy, round_number: int) -> QuerySet[Question]:

@@ -28,7 +28,7 @@ def give_up_audits(auditor: User, benchmark: Benchmark) -> int:
     unread = cases_audited_by(auditor, benchmark).filter(stage=Stage.FIRST_LOOK)
     if not (cases := _lock_unread(unread)):
         return 0
-    held = Assignment.objects.filter(pk__in=[case.assignment_id for case in cases])
+    held = Assignment.objects.filter(pk__in=[case.assignment_id or 0 for case in cases])
     held.update(status=Status.DECLINED)
     for case in cases:
         record(auditor, "question_audit.declined", case.audit, case=case.pk)
@@ -68,7 +68,7 @@ def assign_auditors(benchmark: Benchmark, among: QuerySet[AuditCase]) -> int:
         fresh = [pk for pk in eligible if (r.question_id, pk) not in seen]
         if is_held and not (case.is_overdue and fresh):  # A late auditor is better than none.
             continue
-        lapsed.append(case.assignment_id)
+        lapsed.append(case.assignment_id or 0)
         if fresh:
             *_, auditor = min((distance(pk, r.subject, r.category), load[pk], pk) for pk in fresh)
             chosen[case] = auditor
