@@ -1,8 +1,10 @@
 """What happens on the demo site once its questions have been through review."""
 
+from curation.actions import questions as writing
 from curation.actions.disputes import dispute_verdict
 from curation.actions.pools import screen_pool
 from curation.actions.releases import seal_release
+from curation.content import Content
 from curation.models import ModelPolicy, State
 from curation.screening.results import screening_of
 from grading.actions.runs import start_run
@@ -27,6 +29,20 @@ def look_again(cast: Cast) -> None:
     )
     model = cast.models["sim-rival"]
     screen_pool(actor=cast.organiser, benchmark=cast.benchmark, pool="accepted", model=model)
+
+
+def revise(cast: Cast) -> None:
+    """An author answers feedback, and also saves the new text as a near-duplicate."""
+    question = cast.benchmark.questions.filter(state=State.CHANGES_REQUESTED).latest("pk")
+    first, author = question.current, question.author
+    assert author
+    names = ("answer", "choices", "rationale", "subject", "category")
+    content = Content(
+        text=f"{first.text} Give the answer alone.",
+        **{name: getattr(first, name) for name in names},
+    )
+    writing.revise_question(actor=author, question=question, content=content, based_on=1)
+    writing.create_question(actor=author, benchmark=cast.benchmark, content=content)
 
 
 def pay_reviewers(cast: Cast) -> None:
@@ -88,4 +104,4 @@ def release(cast: Cast) -> None:
     SiteWorker().run(until_idle=True)
 
 
-EPISODES = (look_again, discuss, audit, release, pay_reviewers)
+EPISODES = (revise, look_again, discuss, audit, release, pay_reviewers)

@@ -26,5 +26,8 @@ class Script:
             answer, why = question.content.answer, question.content.rationale
             confidence = chance.randrange(60, 100)
         else:
-            (answer, why), confidence = chance.choice(question.mistakes), chance.randrange(35, 96)
+            # The panel's models differ, but for a few questions that show the suspect-key flag.
+            differs = model == PANEL[1] and self.questions.index(question) % 8
+            answer, why = question.mistakes[-1 if differs else 0]
+            confidence = chance.randrange(35, 96)
         return f"Explanation: {why}\nAnswer: {answer}\nConfidence: {confidence}%"

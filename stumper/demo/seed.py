@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
+from django.utils.timezone import now
 
 from curation.actions import questions as writing
 from curation.actions.call import accept_terms, set_call
@@ -48,6 +50,7 @@ GUIDELINES = """\
 - State every assumption, and the units and precision that you expect.
 - Write a rationale that lets a reviewer check the answer in five minutes."""
 TERMS = "You wrote the question, and you license it under CC BY 4.0 if it is accepted."
+CALL = timedelta(days=365)
 LATENCY = 1.5
 
 
@@ -86,7 +89,7 @@ class Seeder:
         )
         for name, (role, _) in PEOPLE.items():
             set_roles(actor=actor, benchmark=benchmark, user=self.people[name], roles=[role])
-        set_call(actor=actor, benchmark=benchmark, deadline=None, terms=TERMS)
+        set_call(actor=actor, benchmark=benchmark, deadline=now() + CALL, terms=TERMS)
         for person in self.people.values():
             shown = standing_of(person, benchmark).fingerprint
             accept_terms(actor=person, benchmark=benchmark, shown=shown)
