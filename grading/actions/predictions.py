@@ -145,7 +145,7 @@ def _replies(
 def _reply(prediction: Prediction | None) -> Reply:
     """HLE's script leaves a failed call out, or stores it empty. Neither is a wrong answer."""
     if not (prediction and (prediction.response.strip() or prediction.unscored in FINAL_REASONS)):
-        return Reply().fail(Reason.TRANSPORT.value, "The imported file has no reply to this.")
+        return Reply().fail(Reason.MISSING.value, "The imported file has no reply to this.")
     reply = Reply(storable(prediction.response), **prediction.tokens._asdict())
     if prediction.unscored in FINAL_REASONS:
         reply.fail(prediction.unscored, "As the imported file says.")

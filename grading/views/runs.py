@@ -95,7 +95,7 @@ def run(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse
     progress = progress_of(found.job)
     unscored = {group.reason: group.count for group in progress.unscored}
     # An imported file's gaps stay gaps, and without a judge the undecided stay undecided.
-    lasting = {*FINAL_REASONS, Reason.UNDECIDED, *([Reason.TRANSPORT] if found.is_imported else [])}
+    lasting = {*FINAL_REASONS, Reason.UNDECIDED, Reason.MISSING}
     context = {
         "run": found,
         "progress": progress,

@@ -19,7 +19,7 @@ from stumper.cli.signals import on_interrupt
 from stumper.errors import InputError
 from stumper.inference.engine.worker import DRAIN_SECONDS, Engine
 from stumper.inference.models import Job
-from stumper.inference.outcomes import Reason
+from stumper.inference.outcomes import FINAL_REASONS, Reason
 from stumper.inference.progress import progress_of
 
 EXIT_INCOMPLETE = 1
@@ -94,7 +94,8 @@ def _report(run: Run, *, as_json: bool) -> int:
     waiting = f" {report['pending']:,} attempts are waiting." if report["pending"] else ""
     stopped = f" ({run.job.state})" if run.job.state in STOPPING.values() else ""
     say(f"Run {run.pk} is incomplete{stopped}.{waiting} {run.job.notice}".rstrip())
-    say(f"To carry on, give the same command again, or: stumper run resume {run.pk}")
+    if report["pending"] or report["unscored_reasons"].keys() - {Reason.MISSING, *FINAL_REASONS}:
+        say(f"To carry on, give the same command again, or: stumper run resume {run.pk}")
     return EXIT_INCOMPLETE
 
 

@@ -20,6 +20,7 @@ class Reason(models.TextChoices):
     CUT_OFF = "cut_off", "Cut off at the token limit"
     BLOCKED = "blocked", "Question blocked by a filter"
     REFUSED = "refused", "Model refused"
+    MISSING = "missing", "Missing prediction"
     JUDGE_FAILED = "judge_failed", "Judge failed"
     UNDECIDED = "undecided", "Needs a judge or a person"
     NO_ANSWER = "no_answer", "No answer given"  # The one reason that is scored, as wrong.

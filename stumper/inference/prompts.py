@@ -56,8 +56,6 @@ class Ruling(NamedTuple):
 
 def prompt_name(instructions: str) -> str:
     """Two runs have the same name here only if their models were told the same."""
-    if (base := instructions.removesuffix(f"\n{DESCRIBED_IMAGES}")) != instructions:
-        return f"{prompt_name(base)}-described"
     own = instructions.removesuffix(f"\n{DESCRIBED_IMAGES}")
     name = PROMPT_NAMES.get(own) or f"custom-{digest(own)[:8]}"
     return name if own == instructions else f"{name}-described"

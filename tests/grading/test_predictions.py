@@ -3,6 +3,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from grading.actions.predictions import import_predictions
 from grading.actions.runs import resume_run
 from grading.metrics import headline
 from grading.models import Run
@@ -164,3 +165,14 @@ def test_reasoning_counts_as_completion_however_it_was_reported(
     usage = {"prompt_tokens": 10, "completion_tokens": completion, "total_tokens": total}
     usage["completion_tokens_details"] = {"reasoning_tokens": reasoning}
     assert Prediction("m", RIGHT, usage).tokens == expected
+
+
+def test_a_missing_prediction_is_not_called_a_network_error(lab, page):
+    uid = lab.seal(2).items.first().revision.question.uid
+    given = {uid: Prediction("model", RIGHT, {})}
+    imported = import_predictions(actor=lab.researcher, release=lab.release, predictions=given)
+
+    shown = page.get(lab.url("run", finished(imported.run).pk)).text
+
+    assert "1 unscored: Missing prediction." in shown
+    assert "Retry unscored" not in shown
