@@ -28,13 +28,16 @@ class Crash:
     def kill(self, process: Process, in_flight: int) -> None:
         now = time.monotonic()
         process.kill()
-        self.allowed = in_flight + sum(now - WINDOW <= at <= now for at in [*self.reply_times])
+        # The open window may have begun earlier than 50 ms ago, if its commit was under way.
+        recent = [at for at in [*self.reply_times] if now - 1 <= at <= now]
+        fullest = max((sum(0 <= b - a <= WINDOW for b in recent) for a in recent), default=0)
+        self.allowed = in_flight + fullest
 
     def line(self, what: str, site: Site) -> Line:
         stored, again = site.call("stored"), self.stats["repeated"]
         lost, twice = COUNT - stored["scored"], stored["replies"] - stored["scored"]
         figures = f"{lost} lost, {twice} stored twice, {again} paid for again"
-        target = f"0, 0, and the {self.allowed} that were in flight or under 50 ms old"
+        target = f"0, 0, and {self.allowed}: those in flight and one window of 50 ms"
         return Line(what, figures, "", target, not lost and not twice and again <= self.allowed)
 
 
