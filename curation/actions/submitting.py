@@ -6,10 +6,11 @@ from curation.access import ROLE_OF_ROUND
 from curation.actions.questions import lock_as_writer
 from curation.call import require_open_call
 from curation.impartiality import impartial, qualified_reviewers
-from curation.models import Assignment, Question, State
+from curation.models import Assignment, Question, Revision, State
 from curation.models.assignments import ReviewPolicy
 from curation.transitions import move_held
 from stumper.accounts.models import User
+from stumper.lookups import look_up
 from stumper.notices.actions import notify
 
 Status = Assignment.Status
@@ -35,7 +36,10 @@ def return_to_reviewers(question: Question, round_number: int) -> None:
 
 def _earlier_reviewers(question: Question, round_number: int) -> list[int]:
     """As many as its fullest round had, so that withdrawing part way through sheds nobody."""
-    earlier = list(Assignment.objects.filter(revision__question=question.pk).order_by("-pk"))
+    revisions = [pk for (pk,) in look_up(Revision, "problem_ptr_id", question_id=[question.pk])]
+    if len(revisions) == 1:
+        return []
+    earlier = list(Assignment.objects.filter(revision__in=revisions).order_by("-pk"))
     scored = [
         each for each in earlier if (each.round, each.status) == (round_number, Status.SCORED)
     ]

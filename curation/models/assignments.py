@@ -59,7 +59,10 @@ class ReviewPolicy(models.Model):
 
     @classmethod
     def of(cls, benchmark: Benchmark) -> "ReviewPolicy":
-        return cls.objects.get_or_create(benchmark=benchmark)[0]
+        # Every review reads this, and the plain query costs a third as much.
+        query = f"SELECT * FROM {cls._meta.db_table} WHERE benchmark_id = %s"
+        found = next(iter(cls.objects.raw(query, [benchmark.pk])), None)
+        return found or cls.objects.get_or_create(benchmark=benchmark)[0]
 
     def reviews_needed(self, round_number: int) -> int:
         return self.round_1_reviews if round_number == 1 else 1

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.access import ROLE_OF_ROUND
-from curation.models import Assignment, Question, State
+from curation.models import Assignment, Coauthor, Question, State
 from curation.models.assignments import ROUNDS, ReviewPolicy
 from curation.transitions import lock
 from reviewers.access.pool import open_assignments, waiting_for
@@ -22,6 +22,7 @@ from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
 from stumper.judging import match
+from stumper.lookups import look_up
 
 Status = Assignment.Status
 ENDED = "This assignment has ended. Take the next one in your queue."
@@ -132,7 +133,8 @@ def hold(actor: User, assignment: Assignment) -> set[int]:
     """Lock the question of one of the actor's assignments in a round. Return its authors' ids."""
     question = assignment.revision.question
     lock(question)
-    authors = question.author_ids
+    shared = look_up(Coauthor, "user_id", question_id=[question.pk])
+    authors = {pk for (pk,) in [(question.author_id,), *shared] if pk}
     if assignment.round not in ROUNDS or assignment.reviewer_id != actor.pk or actor.pk in authors:
         raise PermissionDenied
     require_role(actor, question.benchmark, ROLE_OF_ROUND[assignment.round])

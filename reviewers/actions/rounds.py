@@ -7,9 +7,11 @@ from curation.models import Assignment, Question, State
 from curation.models.assignments import ReviewPolicy
 from curation.transitions import lock, move_held
 from reviewers.access.pool import STATE_OF_ROUND
+from reviewers.models.reviews import Review
 from reviewers.scales import state_after
 from stumper.accounts.access import organiser_ids
 from stumper.accounts.audit import record
+from stumper.lookups import look_up
 from stumper.notices.actions import News, notify_of_all, notify_once
 
 Status = Assignment.Status
@@ -32,19 +34,20 @@ def close_round_if_done(question: Question, authors: set[int] | None = None) -> 
     """Call this, holding the question, whenever one of its assignments ends."""
     if not (number := ROUND_OF_STATE.get(question.state)):
         return
-    given = Assignment.objects.filter(revision__question=question.pk).order_by("pk")
-    rows = list(given.values_list("revision", "round", "status", "review__score"))
-    this_round = [row[2:] for row in rows if row[:2] == (question.current_id, number)]
-    if any(status == Status.OPEN for status, _ in this_round):
+    given = dict(
+        look_up(Assignment, "id", "status", revision_id=[question.current_id], round=[number])
+    )
+    if Status.OPEN in given.values():
         return
-    scores = [score for _, score in this_round if score is not None]
+    reviews = sorted(look_up(Review, "assignment_id", "score", assignment_id=given))
+    scores = [score for _, score in reviews if score is not None]
     benchmark = question.benchmark
     if not (state := state_after(ReviewPolicy.of(benchmark), number, scores)):
         return
     move_held([question], state, None, scores=scores)
     authors = authors or question.author_ids
     notify_of_all(benchmark, [news_for(authors, question, NEWS[state])])
-    if state == State.ROUND_2 and any(row[1] == 2 for row in rows):
+    if state == State.ROUND_2:
         return_to_reviewers(question, 2)
     elif state == State.AWAITING_APPROVAL:
         deciders = set(organiser_ids(benchmark)) - authors

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from stumper import bulk
 from stumper.accounts.models import Benchmark, User
+from stumper.lookups import look_up
 from stumper.notices.models import Frequency, MailSetting, Notice
 
 REPEAT_AFTER = timedelta(days=1)
@@ -54,8 +55,8 @@ def notify_of_all(benchmark: Benchmark, news: Iterable[News], *, is_urgent: bool
     ]
     if not rows:
         return
-    settings = MailSetting.objects.filter(user__in={row[0] for row in rows})
-    chosen = {} if is_urgent else dict(settings.values_list("user", "frequency"))
+    people = () if is_urgent else {row[0] for row in rows}
+    chosen = dict(look_up(MailSetting, "user_id", "frequency", user_id=people))
     due_at = {
         each.value: connection.ops.adapt_datetimefield_value(each.next_mail()) for each in Frequency
     }

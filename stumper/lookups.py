@@ -1,0 +1,19 @@
+"""Reading a few rows by id, for busy actions. Writing the query is most of the ORM's time."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import connection
+from django.db.models import Model
+
+
+def look_up(model: type[Model], *columns: str, **ids: Iterable[int]) -> list[tuple[Any, ...]]:
+    """Columns of the rows in which each named column holds one of its ids."""
+    conditions = " AND ".join(
+        f"{column} IN ({','.join(f'{pk:d}' for pk in some) or 'NULL'})"
+        for column, some in ids.items()
+    )
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(columns)} FROM {table} WHERE {conditions}")
+        return list(cursor.fetchall())
