@@ -27,6 +27,7 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP) --editable .
+	$(BIN)/python -m compileall -q stumper curation reviewers grading
 	touch $@
 
 .venv/installed-dev: .venv/installed

@@ -10,8 +10,8 @@ from stumper.inference.progress import progress_of
 
 def outcomes_of(run: Run) -> Outcomes:
     """In the release's order. An attempt that is not done counts as unscored."""
-    attempts = run.job.attempts.order_by("pk")
-    return Outcomes.from_rows(attempts.values_list("problem", "correct", "confidence"))
+    rows = run.job.attempts.order_by("pk").values_list("problem", "correct", "confidence")
+    return Outcomes.from_rows(rows.iterator())
 
 
 def describe_run(run: Run) -> dict[str, Any]:

@@ -26,18 +26,16 @@ class Outcomes:
 
     @classmethod
     def from_rows(cls, rows: Iterable[Row]) -> Self:
-        rows = list(rows)
         positions: dict[Hashable, int] = {}
-        question = [positions.setdefault(row[0], len(positions)) for row in rows]
+        placed = ((positions.setdefault(key, len(positions)), *rest) for key, *rest in rows)
         # NumPy reads None as NaN; the masks take over from there.
-        correct = np.array([row[1] for row in rows], dtype=float)
-        confidence = np.array([row[2] for row in rows], dtype=float)
+        question, correct, confidence = np.fromiter(placed, dtype=(float, 3)).T
         if ((confidence < 0) | (confidence > 100)).any():
             raise ValueError("A confidence must be from 0 to 100.")
         scored = ~np.isnan(correct)
         return cls(
             question_ids=tuple(positions),
-            question=np.array(question, dtype=np.intp),
+            question=question.astype(np.intp),
             scored=scored,
             right=correct == 1,
             has_confidence=scored & ~np.isnan(confidence),
