@@ -52,8 +52,8 @@ def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 
 def _run_form(request: SignedInRequest, benchmark: Benchmark) -> RunForm:
-    models, judge = approved_models(benchmark), ModelPolicy.of(benchmark).judge_id
-    not_the_judge = next((model for model in models if model.pk != judge), None)
+    models, judge = approved_models(benchmark), ModelPolicy.of(benchmark).judge
+    not_the_judge = next((model for model in models if model != judge), None)
     return bind(
         RunForm,
         request,

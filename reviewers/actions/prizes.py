@@ -53,7 +53,7 @@ def set_prize_tiers(
         raise InputError("List the tiers from the largest prize down.")
     if min(report_reward, review_pay) < 0:
         raise InputError("A reward or pay cannot be below zero.")
-    plan.currency, plan.tiers = currency, listed
+    plan.currency, plan.tiers, plan.is_announced = currency, listed, True
     plan.report_reward, plan.review_pay = report_reward, review_pay
     plan.pool = plan.tiers_total if pool is None else pool
     if max(plan.pool, report_reward, review_pay) > MAX_POOL:

@@ -407,6 +407,7 @@ class Migration(migrations.Migration):
                 ("review_pay", models.PositiveBigIntegerField(default=0)),
                 ("order", models.JSONField(default=list)),
                 ("waived_by", models.JSONField(default=list)),
+                ("is_announced", models.BooleanField(default=False)),
                 ("awarded_at", models.DateTimeField(null=True)),
                 (
                     "benchmark",

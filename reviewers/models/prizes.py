@@ -21,6 +21,7 @@ class PrizePlan(models.Model):
     review_pay = models.PositiveBigIntegerField(default=0)
     order = models.JSONField(default=list)  # [rank, question id] for those placed by hand.
     waived_by = models.JSONField(default=list)  # Ids of organisers who gave up their prizes.
+    is_announced = models.BooleanField(default=False)  # A preset alone promises nobody anything.
     awarded_at = models.DateTimeField(null=True)
 
     @classmethod

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from stumper.accounts.models import Benchmark, Invitation, Membership, Role, User, hash_token
+from stumper.lookups import look_up
 
 View = Callable[..., HttpResponseBase]
 
@@ -23,7 +24,8 @@ class SignedInRequest(HttpRequest):
 
 
 def roles_of(user: User, benchmark: Benchmark) -> set[str]:
-    return set(benchmark.memberships.filter(user=user).values_list("role", flat=True))
+    held = look_up(Membership, "role", benchmark_id=[benchmark.pk], user_id=[user.pk])
+    return {role for (role,) in held}
 
 
 def require_role(actor: User, benchmark: Benchmark, *roles: Role) -> None:
