@@ -15,6 +15,7 @@ from curation.actions.submitting import submit_question
 from curation.call import require_open_call, standing_of
 from curation.models import State
 from curation.transitions import move
+from reviewers.actions.prizes import set_prize_tiers
 from stumper.accounts.models import Role
 from stumper.errors import InputError
 from tests.factories import make_member, make_question
@@ -123,3 +124,13 @@ def test_shares_pass_to_organisers_on_submission_and_are_then_fixed(
     with pytest.raises(PermissionDenied):
         set_coauthor(actor=organiser, share=30, **values)
     assert question.coauthors.get().share == 20
+
+
+def test_preset_prizes_are_not_promised_until_an_organiser_saves_them(
+    client, benchmark, organiser, contributor
+):
+    client.force_login(contributor)
+    guidelines = f"/b/{benchmark.slug}/guidelines/"
+    assert "not announced any prizes" in client.get(guidelines).text
+    set_prize_tiers(actor=organiser, benchmark=benchmark, currency="USD", tiers=[(2, 700)])
+    assert "7.00 USD each for the top 2." in client.get(guidelines).text

@@ -294,13 +294,3 @@ def test_the_coauthor_list_has_each_writer_of_an_accepted_question_once(benchmar
         ["abe", "", abe.email, "2", "0"],
         ["Zoë", "'=Lab, North", zoe.email, "1", "1"],
     ]
-
-
-def test_the_preset_is_not_promised_until_an_organiser_saves_it(
-    client, benchmark, organiser, contributor
-):
-    client.force_login(contributor)
-    guidelines = f"/b/{benchmark.slug}/guidelines/"
-    assert "not announced any prizes" in client.get(guidelines).text
-    set_prize_tiers(actor=organiser, benchmark=benchmark, currency="USD", tiers=[(2, 700)])
-    assert "7.00 USD each for the top 2." in client.get(guidelines).text
