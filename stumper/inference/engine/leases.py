@@ -30,7 +30,9 @@ PROBLEM_COLUMNS = (
 DESCRIBED: dict[object, Expression] = {
     "problem__text": Case(
         When(problem__image="", then="problem__text"),
-        default=Concat("problem__text", Value("\n\nImage: "), "problem__image_description"),
+        default=Concat(
+            "problem__text", Value("\n\nImage: ", TextField()), "problem__image_description"
+        ),
         output_field=TextField(),
     ),
     "problem__image": Value(""),
