@@ -82,7 +82,9 @@ def update_all(model: type[Model], ids: Sequence[int], **values: Any) -> None:
     table = connection.ops.quote_name(model._meta.db_table)
     assignments = ", ".join(f"{_column(model, name)} = %s" for name in values)
     with connection.cursor() as cursor:
-        cursor.execute(f"UPDATE {table} SET {assignments} WHERE {_among(ids)}", [*values.values()])
+        cursor.execute(
+            f"UPDATE {table} SET {assignments} WHERE {among('id', ids)}", [*values.values()]
+        )
 
 
 def select_for_update(
@@ -92,12 +94,12 @@ def select_for_update(
     columns = ", ".join(_column(model, name) for name in names)
     lock = "ORDER BY id FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT id, {columns} FROM {table} WHERE {_among(ids)} {lock}")
+        cursor.execute(f"SELECT id, {columns} FROM {table} WHERE {among('id', ids)} {lock}")
         return {row[0]: row[1:] for row in cursor.fetchall()}
 
 
-def _among(ids: Sequence[int]) -> str:
-    return f"id IN ({','.join([f'{pk:d}' for pk in ids]) or 'NULL'})"
+def among(column: str, ids: Iterable[int]) -> str:
+    return f"{column} IN ({','.join([f'{pk:d}' for pk in ids]) or 'NULL'})"
 
 
 def _column(model: type[Model], name: str) -> str:

@@ -6,13 +6,12 @@ from typing import Any
 from django.db import connection
 from django.db.models import Model
 
+from stumper.bulk import among
+
 
 def look_up(model: type[Model], *columns: str, **ids: Iterable[int]) -> list[tuple[Any, ...]]:
     """Columns of the rows in which each named column holds one of its ids."""
-    conditions = " AND ".join(
-        f"{column} IN ({','.join(f'{pk:d}' for pk in some) or 'NULL'})"
-        for column, some in ids.items()
-    )
+    conditions = " AND ".join(among(column, some) for column, some in ids.items())
     table = model._meta.db_table
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {', '.join(columns)} FROM {table} WHERE {conditions}")

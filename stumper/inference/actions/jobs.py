@@ -60,8 +60,16 @@ def resume_job(job: Job, *, budget: float | None) -> None:
     """Carry on, and try again every unscored attempt that was not the model's own doing."""
     job.budget = budget
     _require_leave(job)
+    reopen(job, asks_model=True)
+
+
+def reopen(job: Job, *, asks_model: bool) -> None:
+    """Set it running, with its unscored attempts queued: all, or just those that have a reply."""
     job.refresh_from_db(fields=["state"], from_queryset=Job.objects.select_for_update(no_key=True))
-    job.attempts.filter(stage=Stage.DONE, correct=None).exclude(reason__in=FINAL_REASONS).update(
+    unscored = job.attempts.filter(stage=Stage.DONE, correct=None)
+    if not asks_model:
+        unscored = unscored.filter(reply__isnull=False)
+    unscored.exclude(reason__in=FINAL_REASONS).update(
         stage=Case(When(reply=None, then=Stage.ASK), default=Stage.CHECK),
         reason="",
         error="",
@@ -69,7 +77,8 @@ def resume_job(job: Job, *, budget: float | None) -> None:
         refusals=0,
         due_at=None,
     )
-    _reuse_replies(job)
+    if asks_model:
+        _reuse_replies(job)
     job.state, job.notice, job.resumed_at = Job.State.RUNNING, "", timezone.now()
     job.done_when_resumed = job.attempts.filter(stage=Stage.DONE).count()
     job.save(update_fields=["state", "notice", "budget", "resumed_at", "done_when_resumed"])
@@ -83,12 +92,16 @@ def stop_jobs(jobs: QuerySet[Job], state: Job.State, notice: str = "") -> None:
 
 def _require_leave(job: Job) -> None:
     for model in filter(None, (job.model, job.judge)):
-        if job.budget is not None and not model.is_priced:
-            raise InputError(f"A budget needs prices, and {model} has none.")
-        # The lock keeps an approval from being withdrawn between this check and our commit.
-        approval = Approval.objects.select_for_update().filter(benchmark=job.benchmark, model=model)
-        if job.benchmark and not approval:
-            raise InputError(f"No organiser has approved {model} for this benchmark's questions.")
+        require_leave_to_call(job, model)
+
+
+def require_leave_to_call(job: Job, model: ModelConfig) -> None:
+    if job.budget is not None and not model.is_priced:
+        raise InputError(f"A budget needs prices, and {model} has none.")
+    # The lock keeps an approval from being withdrawn between this check and our commit.
+    approval = Approval.objects.select_for_update().filter(benchmark=job.benchmark, model=model)
+    if job.benchmark and not approval:
+        raise InputError(f"No organiser has approved {model} for this benchmark's questions.")
 
 
 def _reuse_replies(job: Job) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from stumper import bulk
 from stumper.accounts.models import User
 from stumper.errors import InputError
-from stumper.inference.models import Approval, Attempt, Call, Job, Verdict
+from stumper.inference.actions.jobs import reopen, require_leave_to_call
+from stumper.inference.models import Attempt, Call, Job, Verdict
 from stumper.inference.outcomes import FINAL_REASONS, Source, Stage
 from stumper.inference.wake import wake_workers
 from stumper.inference.wire.reply import Reply, storable
@@ -117,15 +117,7 @@ def resume_marking(job: Job, *, budget: float | None) -> None:
     """Carry on with the replies that the job has, and never ask its model for more."""
     job.budget = budget
     _require_leave_to_judge(job)
-    job.refresh_from_db(fields=["state"], from_queryset=Job.objects.select_for_update(no_key=True))
-    unscored = job.attempts.filter(stage=Stage.DONE, correct=None, reply__isnull=False)
-    unscored.exclude(reason__in=FINAL_REASONS).update(
-        stage=Stage.CHECK, reason="", error="", failures=0, refusals=0, due_at=None
-    )
-    job.state, job.notice, job.resumed_at = Job.State.RUNNING, "", timezone.now()
-    job.done_when_resumed = job.attempts.filter(stage=Stage.DONE).count()
-    job.save(update_fields=["state", "notice", "budget", "resumed_at", "done_when_resumed"])
-    wake_workers()
+    reopen(job, asks_model=False)
 
 
 def _start(job: Job) -> None:
@@ -138,10 +130,7 @@ def _require_leave_to_judge(job: Job) -> None:
     """Only the judge is shown the questions, so the model needs no approval."""
     if (judge := job.judge) is None:
         return
-    if job.budget is not None and not judge.is_priced:
-        raise InputError(f"A budget needs prices, and {judge} has none.")
-    if not Approval.objects.select_for_update().filter(benchmark=job.benchmark, model=judge):
-        raise InputError(f"No organiser has approved {judge} for this benchmark's questions.")
+    require_leave_to_call(job, judge)
     # The model's endpoint decides who works on a job, and so whose key goes to the judge.
     if judge.endpoint.is_for_commands != job.model.endpoint.is_for_commands:
         raise InputError(
