@@ -26,7 +26,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(PIP) --editable .
+	$(PIP) --editable '.[retrieval]'
 	$(BIN)/python -m compileall -q stumper curation reviewers grading
 	touch $@
 

@@ -86,9 +86,19 @@ def assignments_for(user: User, benchmark: Benchmark) -> QuerySet[Assignment]:
     ).exclude(status__in=[Assignment.Status.DECLINED, Assignment.Status.LAPSED])
 
 
-def releases_for(user: User, benchmark: Benchmark) -> QuerySet[Release]:
+def runnable_releases_for(user: User, benchmark: Benchmark) -> QuerySet[Release]:
+    """Private ones too, of which a researcher may learn only statistics and totals."""
     releases: QuerySet[Release] = benchmark.releases.order_by("-pk")
     return releases.none() if roles_of(user, benchmark).isdisjoint(RELEASE_READERS) else releases
+
+
+def releases_for(user: User, benchmark: Benchmark) -> QuerySet[Release]:
+    """Those whose questions, keys and replies the person may read."""
+    roles = roles_of(user, benchmark)
+    releases: QuerySet[Release] = benchmark.releases.order_by("-pk")
+    if Role.ORGANISER in roles:
+        return releases
+    return releases.filter(is_private=False) if Role.RESEARCHER in roles else releases.none()
 
 
 def revisions_for(user: User, benchmark: Benchmark) -> QuerySet[Revision]:

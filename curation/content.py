@@ -1,6 +1,7 @@
 """What a revision says, before it is stored."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from stumper.images import Image
 
@@ -36,3 +37,5 @@ class Content:
     category: str = "Other"
     language: str = ""  # A BCP 47 code, such as en or pt-BR.
     tags: dict[str, str] = field(default_factory=dict)  # Such as {"exam": "AIME", "year": "2024"}.
+    about_date: date | None = None
+    variant_of: str = ""  # The id of the question of which this is a variant.

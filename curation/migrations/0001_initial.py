@@ -302,6 +302,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100)),
                 ("content_hash", models.CharField(max_length=64)),
+                ("is_private", models.BooleanField(default=False)),
                 ("size", models.PositiveIntegerField()),
                 ("sealed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -310,6 +311,24 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="releases",
                         to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "previous",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="successors",
+                        to="curation.release",
+                    ),
+                ),
+                (
+                    "public_part",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="private_part",
+                        to="curation.release",
                     ),
                 ),
                 (
@@ -382,6 +401,8 @@ class Migration(migrations.Migration):
                 ("category", models.CharField(max_length=200)),
                 ("language", models.CharField(blank=True, max_length=35)),
                 ("tags", models.JSONField(default=dict)),
+                ("about_date", models.DateField(null=True)),
+                ("variant_of", models.CharField(blank=True, max_length=220)),
                 ("content_hash", models.CharField(max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

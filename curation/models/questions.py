@@ -81,6 +81,8 @@ class Revision(Problem):
     category = models.CharField(max_length=200)
     language = models.CharField(max_length=MAX_LANGUAGE_LENGTH, blank=True)
     tags = models.JSONField(default=dict)
+    about_date = models.DateField(null=True)  # The day that it is about, for drift over time.
+    variant_of = models.CharField(max_length=220, blank=True)  # Another question's uid.
     content_hash = models.CharField(max_length=64)
     created_at = models.DateTimeField(default=timezone.now)
 

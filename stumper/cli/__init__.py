@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from stumper.cli.parser import build_parser
+from stumper.cli.syntax import build_parser
 from stumper.errors import InputError
 from stumper.process import tune_process
 

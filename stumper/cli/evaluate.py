@@ -18,8 +18,8 @@ from grading.estimates import Estimate, estimate_run
 from stumper.accounts.models import User
 from stumper.cli.acting import act_on
 from stumper.cli.output import say
-from stumper.cli.parser import build_parser
 from stumper.cli.runs import carry_out
+from stumper.cli.syntax import build_parser
 from stumper.errors import InputError
 from stumper.inference.actions.approvals import approve_models
 from stumper.inference.actions.endpoints import clean_base_url, model_for_command

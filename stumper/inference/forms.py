@@ -17,7 +17,7 @@ class EndpointForm(forms.ModelForm):
 class ModelForm(forms.ModelForm):
     ADVANCED = [
         *("temperature", "api", "stream", "token_parameter", "timeout", "web_search"),
-        *("instructions", "extra"),
+        *("instructions", "extra", "released_on", "training_cutoff"),
     ]
 
     class Meta:
@@ -25,9 +25,11 @@ class ModelForm(forms.ModelForm):
         fields = [
             *("model_id", "name", "sees_images", "max_tokens", "reasoning_effort"),
             *("input_price", "output_price", "temperature", "api", "stream", "token_parameter"),
-            *("timeout", "web_search", "instructions", "extra"),
+            *("timeout", "web_search", "instructions", "extra", "released_on", "training_cutoff"),
         ]
         widgets = {
             "instructions": forms.Textarea({"rows": 4}),
             "extra": forms.Textarea({"rows": 3}),
+            "released_on": forms.DateInput({"type": "date"}),
+            "training_cutoff": forms.DateInput({"type": "date"}),
         }

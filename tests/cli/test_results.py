@@ -10,7 +10,7 @@ from pyarrow import parquet
 
 from grading.models import Run
 from stumper.cli import main
-from stumper.cli.parser import build_parser
+from stumper.cli.syntax import build_parser
 from stumper.inference.models import Approval
 from tests.grading.lab import RIGHT, VAGUE, WRONG, Lab, finished, rules, says, statuses
 
@@ -172,6 +172,6 @@ def test_the_manual_names_every_command_and_option():
             for name, command in action.choices.items() if isinstance(action.choices, dict) else ():
                 yield from (name, *names_in(command))
 
-    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text()
+    manual = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
     quoted = set(re.findall(r"[-\w]+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
     assert set(names_in(build_parser())) - quoted == {"-h", "--help"}

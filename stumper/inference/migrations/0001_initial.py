@@ -424,6 +424,14 @@ class Migration(migrations.Migration):
                         verbose_name="dollars per million output tokens",
                     ),
                 ),
+                (
+                    "released_on",
+                    models.DateField(blank=True, null=True, verbose_name="release date"),
+                ),
+                (
+                    "training_cutoff",
+                    models.DateField(blank=True, null=True, verbose_name="training cut-off"),
+                ),
                 ("quirks", models.JSONField(default=list)),
                 (
                     "endpoint",

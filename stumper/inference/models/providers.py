@@ -114,6 +114,8 @@ class ModelConfig(models.Model):
     output_price = models.FloatField(
         "dollars per million output tokens", null=True, blank=True, validators=NOT_NEGATIVE
     )
+    released_on = models.DateField("release date", null=True, blank=True)
+    training_cutoff = models.DateField("training cut-off", null=True, blank=True)
     quirks = models.JSONField(default=list)  # What the provider's refusals have taught us.
 
     def __str__(self) -> str:

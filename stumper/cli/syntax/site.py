@@ -1,0 +1,21 @@
+import argparse
+from pathlib import Path
+from typing import Any
+
+from stumper.cli.syntax.parts import (
+    PORT,
+    command,
+)
+
+
+def add(commands: Any) -> None:
+    serve = command(commands, "serve", "serving.serve", "serve the site, with its worker")
+    serve.add_argument("--port", type=PORT, default=8000)
+    serve.add_argument("--host", default="127.0.0.1", help="set STUMPER_URL when you change this")
+
+    demo = command(commands, "demo", "demo.demo", "a sample site with simulated models", site=False)
+    demo.add_argument("--port", type=PORT, default=8001)
+    demo.add_argument("--folder", type=Path, default=Path("demo-data"))
+
+    worker = command(commands, "worker", "serving.work", "run a worker without the web server")
+    worker.add_argument("--parent", type=int, help=argparse.SUPPRESS)
