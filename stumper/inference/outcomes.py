@@ -5,9 +5,13 @@ from django.db import models
 
 class Stage(models.IntegerChoices):
     ASK = 0, "Waiting for the model"
-    CHECK = 1, "Checking the answer"
-    JUDGE = 2, "Waiting for the judge"
-    DONE = 3, "Done"
+    RUN_CODE = 1, "Running the model’s code"  # From here it goes back to ASK.
+    CHECK = 2, "Checking the answer"
+    JUDGE = 3, "Waiting for the judge"
+    DONE = 4, "Done"
+
+
+UNANSWERED = (Stage.ASK, Stage.RUN_CODE)
 
 
 class Reason(models.TextChoices):
@@ -17,6 +21,7 @@ class Reason(models.TextChoices):
     QUOTA = "quota", "Out of credit"
     KEY = "key", "API key missing or refused"
     SETTINGS = "settings", "Request refused"
+    SANDBOX = "sandbox", "Sandbox unavailable"
     CUT_OFF = "cut_off", "Cut off at the token limit"
     BLOCKED = "blocked", "Question blocked by a filter"
     REFUSED = "refused", "Model refused"

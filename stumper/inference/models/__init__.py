@@ -1,4 +1,5 @@
 from stumper.inference.models.providers import Approval, Endpoint, Grant, ModelConfig
+from stumper.inference.models.traces import PythonCall, Trace, Turn
 from stumper.inference.models.work import Attempt, Call, Job, Problem, Verdict, Worker
 
 __all__ = [
@@ -10,6 +11,9 @@ __all__ = [
     "Job",
     "ModelConfig",
     "Problem",
+    "PythonCall",
+    "Trace",
+    "Turn",
     "Verdict",
     "Worker",
 ]

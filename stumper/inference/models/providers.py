@@ -96,6 +96,16 @@ class ModelConfig(models.Model):
         max_length=20, blank=True, help_text="Such as low, medium or high."
     )
     web_search = models.BooleanField("let it search the web", default=False)
+    fenced_code = models.BooleanField(
+        "it calls Python in fenced code",
+        default=False,
+        help_text="For runs with the Python tool, if the endpoint has no tool calls.",
+    )
+    returns_reasoning = models.BooleanField(
+        "send its reasoning back between tool calls",
+        default=True,
+        help_text="Several providers require it. One that refuses it is then not sent it.",
+    )
     instructions = models.TextField(
         "system prompt",
         blank=True,
@@ -147,6 +157,7 @@ class Approval(models.Model):
 
     benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="approvals")
     model = models.ForeignKey(ModelConfig, models.CASCADE, related_name="approvals")
+    python_tool = models.BooleanField(default=False)  # It may also run code that it writes.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["benchmark", "model"], name="approved_once")]

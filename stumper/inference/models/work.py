@@ -3,6 +3,7 @@
 Foreign keys that no query starts from have no index: these tables take thousands of rows a second.
 """
 
+from functools import cached_property
 from string import ascii_uppercase
 
 from django.db import models
@@ -12,6 +13,7 @@ from stumper.accounts.models import Benchmark, User
 from stumper.inference.models.providers import ModelConfig
 from stumper.inference.outcomes import Reason, Source, Stage
 from stumper.inference.problems import prompt_text
+from stumper.inference.protocols import Protocol, ToolSettings
 from stumper.records import Permanent
 
 
@@ -60,6 +62,7 @@ class Job(models.Model):
     purpose = models.PositiveSmallIntegerField(choices=Purpose)
     model = models.ForeignKey(ModelConfig, models.PROTECT, related_name="jobs")
     instructions = models.TextField()
+    tools = models.JSONField(default=dict)  # ToolSettings, or empty for none.
     judge = models.ForeignKey(ModelConfig, models.PROTECT, null=True, related_name="judged_jobs")
     uses_rules = models.BooleanField(default=True)
     describes_images = models.BooleanField(default=False)  # Sends descriptions in their place.
@@ -76,6 +79,14 @@ class Job(models.Model):
     @property
     def is_running(self) -> bool:
         return self.state == self.State.RUNNING
+
+    @cached_property
+    def tool_settings(self) -> ToolSettings | None:
+        return ToolSettings(**self.tools) if self.tools else None
+
+    @property
+    def protocol(self) -> Protocol:
+        return Protocol.PYTHON_TOOL if self.tools else Protocol.HLE
 
     def model_for(self, stage: int) -> ModelConfig | None:
         """The model that is called at a stage, if one is."""
@@ -140,7 +151,7 @@ def status_of(stage: int, correct: bool | None) -> str:
 
 
 class Call(Permanent):
-    """One request to a model or a judge, and whatever came back."""
+    """One request to a model or a judge, and whatever came back. See also Trace."""
 
     attempt = models.ForeignKey(Attempt, models.PROTECT, related_name="calls")
     model = models.ForeignKey(ModelConfig, models.PROTECT, related_name="+", db_index=False)
