@@ -29,9 +29,10 @@ class Migration(migrations.Migration):
                     models.PositiveSmallIntegerField(
                         choices=[
                             (0, "Waiting for the model"),
-                            (1, "Checking the answer"),
-                            (2, "Waiting for the judge"),
-                            (3, "Done"),
+                            (1, "Running the model’s code"),
+                            (2, "Checking the answer"),
+                            (3, "Waiting for the judge"),
+                            (4, "Done"),
                         ],
                         default=0,
                     ),
@@ -53,6 +54,7 @@ class Migration(migrations.Migration):
                             ("quota", "Out of credit"),
                             ("key", "API key missing or refused"),
                             ("settings", "Request refused"),
+                            ("sandbox", "Sandbox unavailable"),
                             ("cut_off", "Cut off at the token limit"),
                             ("blocked", "Question blocked by a filter"),
                             ("refused", "Model refused"),
@@ -165,6 +167,7 @@ class Migration(migrations.Migration):
                             ("quota", "Out of credit"),
                             ("key", "API key missing or refused"),
                             ("settings", "Request refused"),
+                            ("sandbox", "Sandbox unavailable"),
                             ("cut_off", "Cut off at the token limit"),
                             ("blocked", "Question blocked by a filter"),
                             ("refused", "Model refused"),
@@ -245,6 +248,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("instructions", models.TextField()),
+                ("tools", models.JSONField(default=dict)),
                 ("uses_rules", models.BooleanField(default=True)),
                 ("describes_images", models.BooleanField(default=False)),
                 (
@@ -381,6 +385,22 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, verbose_name="let it search the web"),
                 ),
                 (
+                    "fenced_code",
+                    models.BooleanField(
+                        default=False,
+                        help_text="For runs with the Python tool, if the endpoint has no tool calls.",
+                        verbose_name="it calls Python in fenced code",
+                    ),
+                ),
+                (
+                    "returns_reasoning",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Several providers require it. One that refuses it is then not sent it.",
+                        verbose_name="send its reasoning back between tool calls",
+                    ),
+                ),
+                (
                     "instructions",
                     models.TextField(
                         blank=True,
@@ -505,6 +525,111 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Trace",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("abandoned", models.TextField(blank=True)),
+                ("python_calls", models.PositiveIntegerField(default=0)),
+                ("python_successes", models.PositiveIntegerField(default=0)),
+                (
+                    "attempt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="traces",
+                        to="inference.attempt",
+                    ),
+                ),
+                (
+                    "reply",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="trace",
+                        to="inference.call",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("settings", models.JSONField(default=dict)),
+                ("text", models.TextField(blank=True)),
+                ("reasoning", models.TextField(blank=True)),
+                ("requests", models.JSONField(default=list)),
+                ("echo", models.TextField(blank=True)),
+                ("input_tokens", models.PositiveBigIntegerField(null=True)),
+                ("completion_tokens", models.PositiveBigIntegerField(null=True)),
+                ("reasoning_tokens", models.PositiveBigIntegerField(null=True)),
+                ("cost", models.FloatField(null=True)),
+                ("seconds", models.FloatField(default=0)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "trace",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="turns",
+                        to="inference.trace",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["trace_id", "number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PythonCall",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("code", models.TextField(blank=True)),
+                ("output", models.TextField(blank=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("ok", "Ran"),
+                            ("error", "Failed"),
+                            ("time_limit", "Out of time"),
+                            ("not_run", "Not run"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("seconds", models.FloatField(default=0)),
+                (
+                    "turn",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="python_calls",
+                        to="inference.turn",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["turn_id", "number"],
+            },
+        ),
+        migrations.CreateModel(
             name="Verdict",
             fields=[
                 (
@@ -586,6 +711,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("python_tool", models.BooleanField(default=False)),
                 (
                     "benchmark",
                     models.ForeignKey(
@@ -608,6 +734,14 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("benchmark", "model"), name="approved_once")
                 ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="turn",
+            constraint=models.UniqueConstraint(fields=("trace", "number"), name="turn_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="pythoncall",
+            constraint=models.UniqueConstraint(fields=("turn", "number"), name="python_call_once"),
         ),
         migrations.AddIndex(
             model_name="verdict",
