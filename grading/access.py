@@ -1,13 +1,24 @@
 """Runs show a release's questions and keys, so they are for those who may read releases."""
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from curation.access import releases_for
+from curation.models import Release
 from grading.models import Audit, Run
 from stumper.accounts.access import roles_of
 from stumper.accounts.models import Benchmark, Role, User
 from stumper.inference.models import Attempt
+
+
+def may_read(user: User, release: Release) -> bool:
+    return releases_for(user, release.benchmark).filter(pk=release.pk).exists()
+
+
+def require_reader(actor: User, release: Release) -> None:
+    if not may_read(actor, release):
+        raise PermissionDenied
 
 
 def runs_for(user: User, benchmark: Benchmark) -> QuerySet[Run]:
@@ -31,4 +42,7 @@ def get_audit_for(user: User, benchmark: Benchmark, pk: int) -> Audit:
 def may_steer(user: User, run: Run) -> bool:
     """Pause, resume and cancel it, and mark its attempts."""
     roles = roles_of(user, run.benchmark)
-    return Role.ORGANISER in roles or (Role.RESEARCHER in roles and run.started_by_id == user.pk)
+    if Role.ORGANISER in roles:
+        return True
+    # To stop a private run part of the way would be to choose a slice of it.
+    return Role.RESEARCHER in roles and run.started_by_id == user.pk and not run.release.is_private
