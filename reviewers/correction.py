@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
+from curation.models import Amendment, Revision
 from reviewers.models import Review
 from stumper.accounts.models import Benchmark
 
@@ -27,16 +28,23 @@ class Mark(NamedTuple):
 
 
 def round_1_scores(benchmark: Benchmark) -> dict[int, Round1Score]:
-    """By question id, for the questions whose current revision has a score in round 1."""
+    """By question id, for the questions whose current revision has a score in round 1.
+
+    A correction gets no reviews, so the question keeps those with which it was accepted.
+    """
     marks = round_1_marks(benchmark)
     leans = leans_of(marks)
     by_revision = by_revisions(marks)
+    reviewed = dict(benchmark.questions.values_list("pk", "current"))
+    amended = Amendment.objects.filter(question__benchmark=benchmark).values("question")
+    history = Revision.objects.filter(question__in=amended).order_by("number")
+    reviewed |= {q: pk for q, pk in history.values_list("question", "pk") if pk in by_revision}
     return {
         question_id: Round1Score(
             raw=fmean([mark.score for mark in given]),
             corrected=fmean([mark.score - leans[mark.reviewer_id] for mark in given]),
         )
-        for question_id, revision_id in benchmark.questions.values_list("pk", "current")
+        for question_id, revision_id in reviewed.items()
         if (given := by_revision.get(revision_id))
     }
 

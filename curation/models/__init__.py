@@ -2,16 +2,21 @@ from curation.models import importing
 from curation.models.assignments import Assignment
 from curation.models.autosaves import Autosave
 from curation.models.call import CallPolicy
+from curation.models.errata import Amendment, Claim, Correction, ErrorReport
 from curation.models.questions import Coauthor, Question, Revision, State
 from curation.models.releases import Release, ReleaseItem
 from curation.models.screening import ChoiceRule, ModelPolicy, Screening
 
 __all__ = [
+    "Amendment",
     "Assignment",
     "Autosave",
     "CallPolicy",
     "ChoiceRule",
+    "Claim",
     "Coauthor",
+    "Correction",
+    "ErrorReport",
     "ModelPolicy",
     "Question",
     "Release",

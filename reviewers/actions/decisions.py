@@ -2,6 +2,13 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from curation.actions.amendments import (
+    OWN,
+    REVISED,
+    lock_as_decider,
+    reinstate_question,
+    retire_question,
+)
 from curation.impartiality import authors_of
 from curation.models import Question, State
 from curation.transitions import TRANSITIONS, lock, move, move_back, move_held
@@ -20,19 +27,10 @@ DECISIONS = {
     State.REJECTED: "Reject",
     State.RETIRED: "Retire",
 }
-OWN = "Another organiser must decide on your own question."
-REVISED = "The question has been revised since you opened it. Read it again."
 
 
 def open_decisions(question: Question) -> list[tuple[State, str]]:
     return [each for each in DECISIONS.items() if each[0] in TRANSITIONS[question.state]]
-
-
-def _lock_as_decider(actor: User, question: Question) -> None:
-    require_role(actor, question.benchmark, Role.ORGANISER)
-    lock(question)
-    if actor.pk in question.author_ids:
-        raise InputError(OWN)
 
 
 def _tell_authors(question: Question, news: str) -> None:
@@ -51,13 +49,16 @@ def decide(
     *, actor: User, question: Question, outcome: str, revision: int, message: str = ""
 ) -> Decision:
     """An organiser's word on the revision, by number, that they were looking at."""
-    _lock_as_decider(actor, question)
+    lock_as_decider(actor, question)
     if revision != question.current.number:
         raise InputError(REVISED)
     check_decision(outcome, message)
     before = question.state
-    move(question, State(outcome), actor)
-    _tell_authors(question, NEWS[State(outcome)])
+    if outcome == State.RETIRED:
+        retire_question(actor=actor, question=question, reason=message)
+    else:
+        move(question, State(outcome), actor)
+        _tell_authors(question, NEWS[State(outcome)])
     decision: Decision = Decision.objects.create(
         revision_id=question.current_id,
         before=before,
@@ -132,16 +133,19 @@ def reverse_decision(*, actor: User, decision: Decision, message: str) -> Revers
     """Put the question back where it was. Reviews that the decision cut short go to the pool."""
     question = decision.revision.question
     lock_benchmark(question.benchmark)  # Awarding and sealing hold it too.
-    _lock_as_decider(actor, question)
+    lock_as_decider(actor, question)
     if decision != standing_decision(question):
         raise InputError("The question has moved on since that decision.")
     if obstacle := obstacle_to_reversal(question):
         raise InputError(obstacle)
     if not message.strip():
         raise InputError("Say why, in the message to the author.")
-    move_back(question, State(decision.before), actor)
-    _tell_authors(question, "has had its last decision reversed")
-    close_round_if_done(question)
+    if question.state == State.RETIRED:
+        reinstate_question(actor=actor, question=question, reason=message)
+    else:
+        move_back(question, State(decision.before), actor)
+        _tell_authors(question, "has had its last decision reversed")
+        close_round_if_done(question)
     reversal: Reversal = Reversal.objects.create(
         decision=decision, message=message, reversed_by=actor
     )

@@ -22,7 +22,6 @@ NEWS = {
     State.CHANGES_REQUESTED: "needs changes",
     State.ACCEPTED: "is accepted",
     State.REJECTED: "is rejected",
-    State.RETIRED: "is retired",
 }
 
 

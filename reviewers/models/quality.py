@@ -1,14 +1,13 @@
 """Audits of accepted questions."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import models
 from django.utils import timezone
 
 from curation.models import Assignment, Revision
+from curation.models.errata import TIME_TO_RESPOND
 from stumper.accounts.models import Benchmark
-
-TIME_TO_RESPOND = timedelta(days=14)
 
 
 class QuestionAudit(models.Model):

@@ -99,7 +99,8 @@ def test_decisions_are_reversed_once_each_from_the_last_one_back(question, organ
     accept(actor=organiser, question=question)
     with pytest.raises(InputError, match="moved on"):
         undo(actor=organiser, decision=accepted)
-    assert sum("reversed" in text for text in notices_to(question.author)) == 2
+    told = notices_to(question.author)
+    assert [sum(word in text for text in told) for word in ("reinstated", "reversed")] == [1, 1]
 
 
 def test_a_round_that_was_cut_short_goes_on_after_a_reversal(

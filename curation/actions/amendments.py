@@ -1,0 +1,165 @@
+"""Correcting, retiring and reinstating an accepted question.
+
+It stays one question throughout, so its id, its authors and its prize stay with it.
+"""
+
+from dataclasses import fields
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from curation import revisions
+from curation.access import may_write
+from curation.content import Content
+from curation.forms.question import IMAGE_FIELDS
+from curation.models import Amendment, Correction, ErrorReport, Question, Revision, State
+from curation.transitions import lock, move, move_back
+from stumper.accounts.access import organiser_ids, require_role
+from stumper.accounts.audit import record
+from stumper.accounts.models import Role, User
+from stumper.errors import InputError
+from stumper.image_store import load_image, store_image
+from stumper.notices.actions import notify
+
+OWN = "Another organiser must decide on your own question."
+REVISED = "The question has been revised since you opened it. Read it again."
+MAX_REASON_LENGTH = 2000
+
+
+def lock_as_decider(actor: User, question: Question) -> None:
+    require_role(actor, question.benchmark, Role.ORGANISER)
+    lock(question)
+    if actor.pk in question.author_ids:
+        raise InputError(OWN)
+
+
+def content_of(revision: Revision, **changes: Any) -> Content:
+    values = {field.name: getattr(revision, field.name) for field in fields(Content)}
+    images = {name: load_image(values[name]) for name in IMAGE_FIELDS}
+    return Content(**values | images | changes)
+
+
+@transaction.atomic
+def retire_question(*, actor: User, question: Question, reason: str) -> Amendment:
+    lock_as_decider(actor, question)
+    move(question, State.RETIRED, actor)
+    return _log(actor, question, Amendment.Kind.RETIRED, reason)
+
+
+@transaction.atomic
+def reinstate_question(*, actor: User, question: Question, reason: str) -> Amendment:
+    lock_as_decider(actor, question)
+    if question.state != State.RETIRED:
+        raise InputError("Only a retired question can be reinstated.")
+    move_back(question, State.ACCEPTED, actor)
+    return _log(actor, question, Amendment.Kind.REINSTATED, reason)
+
+
+@transaction.atomic
+def correct_question(
+    *, actor: User, question: Question, content: Content, based_on: int, reason: str
+) -> Amendment:
+    """An organiser writes and approves a new revision. Unless imported, it needs a report."""
+    lock_as_decider(actor, question)
+    if not may_correct(question):
+        raise InputError("Only its author can change this question, until a report is upheld.")
+    return _revise(actor, question, _checked(question, content, based_on), reason)
+
+
+def may_correct(question: Question) -> bool:
+    upheld = ErrorReport.objects.filter(
+        ErrorReport.applying_to("revision__question__current"),
+        revision__question=question,
+        status=ErrorReport.Status.UPHELD,
+    )
+    return question.author_id is None or upheld.exists()
+
+
+@transaction.atomic
+def propose_correction(
+    *, actor: User, question: Question, content: Content, based_on: int, reason: str
+) -> Correction:
+    """By the author. It takes the place of any earlier proposal."""
+    lock(question)
+    if not may_write(actor, question):
+        raise PermissionDenied
+    _checked(question, content, based_on)
+    values = {field.name: getattr(content, field.name) for field in fields(Content)}
+    # A new row, so that nobody approves this text while looking at the earlier one.
+    Correction.objects.filter(question=question).delete()
+    correction = Correction.objects.create(
+        question=question,
+        based_on_id=question.current_id,
+        values=values | {name: store_image(values[name]) for name in IMAGE_FIELDS},
+        reason=_checked_reason(reason),
+        proposed_by=actor,
+    )
+    record(actor, "correction.proposed", question, correction=correction.pk)
+    deciders = set(organiser_ids(question.benchmark)) - question.author_ids
+    text = f"A correction to question {question.pk} awaits your approval."
+    notify(deciders, question.benchmark, text, "question", question.pk)
+    return correction
+
+
+@transaction.atomic
+def approve_correction(*, actor: User, question: Question, correction_id: int) -> Amendment:
+    correction = _take_correction(actor, question, correction_id)
+    prepared = _checked(question, content_of(correction.draft), correction.based_on.number)
+    return _revise(actor, question, prepared, correction.reason)
+
+
+@transaction.atomic
+def decline_correction(*, actor: User, question: Question, correction_id: int) -> None:
+    _take_correction(actor, question, correction_id)
+    record(actor, "correction.declined", question, correction=correction_id)
+    text = f"The correction to your question {question.pk} is declined."
+    notify(question.author_ids, question.benchmark, text, "question", question.pk)
+
+
+def _take_correction(actor: User, question: Question, pk: int) -> Correction:
+    lock_as_decider(actor, question)
+    if not (correction := Correction.objects.filter(question=question, pk=pk).first()):
+        raise InputError("That correction has been replaced or settled. Look again.")
+    Correction.objects.filter(pk=pk).delete()
+    return correction
+
+
+def _checked(question: Question, content: Content, based_on: int) -> revisions.Prepared:
+    if question.state not in (State.ACCEPTED, State.RETIRED):
+        raise InputError("Only an accepted or retired question is corrected in this way.")
+    if based_on != question.current.number:
+        raise InputError(REVISED)
+    prepared = revisions.prepare(content)
+    if prepared.content_hash == question.current.content_hash:
+        raise InputError("Nothing was changed.")
+    return prepared
+
+
+def _checked_reason(reason: str) -> str:
+    if not 0 < len(reason.strip()) <= MAX_REASON_LENGTH:
+        raise InputError(f"Say why, in at most {MAX_REASON_LENGTH:,} characters.")
+    return reason.strip()
+
+
+def _revise(
+    actor: User, question: Question, prepared: revisions.Prepared, reason: str
+) -> Amendment:
+    revisions.add_revisions([(question.pk, question.current.number + 1, prepared)])
+    question.refresh_from_db()
+    Correction.objects.filter(question=question).delete()  # It was based on the old text.
+    record(actor, "question.corrected", question, revision=question.current.number)
+    return _log(actor, question, Amendment.Kind.CORRECTED, reason)
+
+
+def _log(actor: User, question: Question, kind: Amendment.Kind, reason: str) -> Amendment:
+    amendment: Amendment = Amendment.objects.create(
+        question=question,
+        revision_id=question.current_id,
+        kind=kind,
+        reason=_checked_reason(reason),
+        approved_by=actor,
+    )
+    text = f"Your question {question.pk} is {kind}."
+    notify(question.author_ids, question.benchmark, text, "question", question.pk)
+    return amendment
