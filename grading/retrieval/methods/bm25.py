@@ -1,0 +1,100 @@
+"""Lucene's BM25, with the parameters of MTEB's baseline."""
+
+import math
+from collections import defaultdict
+from itertools import chain
+from time import perf_counter
+
+import numpy as np
+
+from grading.retrieval.methods.data import (
+    DEPTH,
+    Corpus,
+    Progress,
+    Queries,
+    Retrieved,
+    batched,
+    unwatched,
+)
+from grading.retrieval.methods.ordering import Positions, Scores, Shortlists
+from grading.retrieval.methods.words import Language, words
+
+K1, B = 1.5, 0.75
+BLOCK = 2000
+MAX_REMEMBERED_WORDS = 1_000_000
+LEFT_OUT, UNASKED = -2, -1
+
+
+def bm25(
+    corpus: Corpus,
+    queries: Queries,
+    *,
+    language: str = "en",
+    depth: int = DEPTH,
+    progress: Progress = unwatched,
+) -> Retrieved:
+    """A document that shares no term with a query is not among its results."""
+    rules = Language(language)
+    started = perf_counter()
+    vocabulary = _Vocabulary(rules, queries)
+    index = _Index(corpus, vocabulary, progress)
+    shortlists = Shortlists(index.ids, len(queries), depth)
+    indexed = perf_counter()
+    ranking = {}
+    for number, (query, text) in enumerate(queries.items()):
+        progress("Searching", number, len(queries))
+        scores = np.zeros(len(index.ids), np.float32)
+        for term in map(vocabulary.__getitem__, words(text)):
+            if term in index.postings:
+                np.add.at(scores, *index.postings[term])
+        matches = np.flatnonzero(scores > 0)
+        shortlists.offer(number, matches, scores[matches])
+        ranking[query] = shortlists.of(number)
+    return Retrieved(ranking, indexed - started, perf_counter() - indexed)
+
+
+class _Vocabulary(dict[str, int]):
+    """A word's term number. Terms in no query add to a document's length, and need no index."""
+
+    def __init__(self, language: Language, queries: Queries) -> None:
+        self.language = language
+        asked = {language.term(word) for text in queries.values() for word in words(text)}
+        self.numbers = {term: number for number, term in enumerate(filter(None, asked))}
+
+    def __missing__(self, word: str) -> int:
+        if len(self) >= MAX_REMEMBERED_WORDS:
+            self.clear()
+        term = self.language.term(word)
+        self[word] = number = LEFT_OUT if term is None else self.numbers.get(term, UNASKED)
+        return number
+
+
+class _Index:
+    """For each term, the documents that hold it and what it adds to their scores."""
+
+    def __init__(self, corpus: Corpus, vocabulary: _Vocabulary, progress: Progress) -> None:
+        self.ids: list[str] = []
+        self.postings: dict[int, tuple[Positions, Scores]] = {}
+        lengths: list[int] = []
+        pairs: defaultdict[int, bytearray] = defaultdict(bytearray)  # Of document and count.
+        for block in batched(corpus.read(), BLOCK):
+            progress("Indexing", len(self.ids), corpus.size)
+            texts = [list(map(vocabulary.__getitem__, words(each.content))) for each in block]
+            terms = np.fromiter(chain.from_iterable(texts), np.int64)
+            owners = np.repeat(np.arange(len(block)), list(map(len, texts)))
+            lengths += np.bincount(owners[terms != LEFT_OUT], minlength=len(block)).tolist()
+            found, counts = np.unique((terms * BLOCK + owners)[terms >= 0], return_counts=True)
+            rows = np.column_stack([found % BLOCK + len(self.ids), counts]).astype(np.int32)
+            present, starts = np.unique(found // BLOCK, return_index=True)
+            for term, part in zip(present.tolist(), np.split(rows, starts)[1:], strict=True):
+                pairs[term] += part.tobytes()
+            self.ids += [document.id for document in block]
+        if not pairs:
+            return
+        damping = K1 * (1 - B + B * np.array(lengths) / np.mean(lengths))
+        while pairs:
+            term, packed = pairs.popitem()
+            documents, counts = np.frombuffer(packed, np.int32).reshape(-1, 2).T
+            rarity = math.log(1 + (len(self.ids) - len(documents) + 0.5) / (len(documents) + 0.5))
+            weights = rarity * counts / (counts + damping[documents])
+            self.postings[term] = documents.copy(), weights.astype(np.float32)

@@ -1,0 +1,223 @@
+"""Judgements and runs: TREC's lines, or a table with a header as in BEIR."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Container, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grading.retrieval.methods.data import DEPTH, Qrels, Ranking
+from grading.retrieval.methods.ordering import best_first
+from stumper.errors import InputError
+from stumper.tables import SUFFIXES, NoHeaderError, read_rows
+
+MAX_LINES_SHOWN = 10
+MAX_LINE_LENGTH = 10_000
+# Published sets have a few dangling ids. Many mean files that do not belong together.
+MAX_DANGLING_SHARE = 0.05
+QUERY_COLUMNS = ("query_id", "queryid", "qid", "query", "topic")
+DOCUMENT_COLUMNS = ("corpus_id", "corpusid", "doc_id", "docid", "document_id", "docno", "pid")
+VALUE_COLUMNS = ("score", "relevance", "rel", "label")
+COLUMNS = (QUERY_COLUMNS, DOCUMENT_COLUMNS, VALUE_COLUMNS)
+_SECOND_COLUMN = re.compile(r"(?<= )(?:[Qq]0|0)(?= )")
+
+
+class Layout(NamedTuple):
+    columns: str
+    after_document: int  # How many columns follow the document's.
+    value_at: int  # Among those.
+
+
+QRELS = Layout("query, 0, document, relevance", 1, 0)
+RUN = Layout("query, Q0, document, rank, score, run name", 3, 1)
+
+
+@dataclass(frozen=True)
+class Run:
+    ranking: Ranking
+    warnings: list[str]
+
+
+class Findings:
+    """Lines of a file that have one kind of fault: the first few, and how many."""
+
+    def __init__(self, path: Path, summary: str) -> None:
+        self.heading, self.count = f"{path.name}: {summary}", 0
+        self.shown: list[str] = []
+
+    def add(self, line: int, what: str) -> None:
+        self.count += 1
+        if self.count <= MAX_LINES_SHOWN:
+            self.shown.append(f"line {line} ({what[:200]})")
+
+    def messages(self) -> list[str]:
+        more = self.count - len(self.shown)
+        lines = ", ".join(self.shown) + (f" and {more:,} more" if more else "")
+        return [f"{self.heading}: {lines}."] if self.count else []
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """A data set has several files, so an error says which one it is in."""
+    try:
+        yield
+    except InputError as error:
+        if path.name in str(error):
+            raise
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def read_qrels(
+    path: Path, queries: Container[str] | None = None, documents: Container[str] | None = None
+) -> tuple[Qrels, list[str]]:
+    """The judgements and warnings. Ids are checked against those that are given."""
+    qrels: Qrels = {}
+    no_query = Findings(path, "judgements of unknown queries are left out")
+    no_document = Findings(path, "judged documents are not in the corpus and count as missed")
+    repeated = Findings(path, "repeated judgements count once")
+    lines = 0
+    with naming(path):
+        for line, query, document, value in _entries(path, QRELS, queries):
+            lines += 1
+            if not value.is_integer() or abs(value) > 1_000_000:
+                raise InputError(f"Line {line}: relevance is a small whole number, not {value:g}.")
+            if queries is not None and query not in queries:
+                no_query.add(line, f'"{query}"')
+                continue
+            if documents is not None and document not in documents:
+                no_document.add(line, f'"{document}"')
+            judged = qrels.setdefault(query, {})
+            if judged.get(document, value) != value:
+                raise InputError(
+                    f'Line {line}: "{document}" was already judged {judged[document]} for '
+                    f'"{query}", and here {value:g}. Keep one.'
+                )
+            if document in judged:
+                repeated.add(line, f'"{query}", "{document}"')
+            judged[document] = int(value)
+    dangling = no_query.messages() + no_document.messages()
+    _refuse_mismatch(no_query.count + no_document.count, lines, dangling)
+    if not any(gain > 0 for judged in qrels.values() for gain in judged.values()):
+        raise InputError(f"{path.name} judges no document relevant.")
+    return qrels, dangling + repeated.messages()
+
+
+def read_run(
+    path: Path,
+    queries: Collection[str] | None = None,
+    documents: Container[str] | None = None,
+    *,
+    depth: int = DEPTH,
+) -> Run:
+    """The best results of each query. `queries` are the judged ones, and others are left out."""
+    ranking: Ranking = {}
+    no_query = Findings(path, "results of queries without judgements are left out")
+    no_document = Findings(path, "results are not in the corpus and count as not relevant")
+    with naming(path):
+        for line, query, document, value in _entries(path, RUN, queries):
+            if queries is not None and query not in queries:
+                no_query.add(line, f'"{query}"')
+                continue
+            if documents is not None and document not in documents:
+                no_document.add(line, f'"{document}"')
+            if document in (scores := ranking.setdefault(query, {})):
+                raise InputError(f'Line {line}: "{document}" is a result of "{query}" twice.')
+            scores[document] = value
+    warnings = no_query.messages() + no_document.messages()
+    if not ranking:
+        raise InputError(" ".join([f"{path.name} has no result for a judged query.", *warnings]))
+    _refuse_mismatch(no_document.count, sum(map(len, ranking.values())), no_document.messages())
+    if queries is not None and (missing := len(queries) - len(ranking)):
+        warnings.append(f"{path.name}: judged queries without results count 0 ({missing:,}).")
+    return Run({query: best_first(scores, depth) for query, scores in ranking.items()}, warnings)
+
+
+def run_lines(ranking: Ranking, name: str) -> Iterator[str]:
+    """A TREC run file. Tabs part its columns, so that ids may contain spaces."""
+    tag = "_".join(name.split()) or "run"
+    for query, scores in ranking.items():
+        for rank, (document, value) in enumerate(best_first(scores).items(), 1):
+            yield f"{query}\tQ0\t{document}\t{rank}\t{value!r}\t{tag}\n"
+
+
+def _refuse_mismatch(dangling: int, lines: int, messages: list[str]) -> None:
+    if dangling > MAX_DANGLING_SHARE * lines:
+        raise InputError(
+            f"{dangling:,} of {lines:,} lines name an id that the data set lacks. Up to "
+            f"{MAX_DANGLING_SHARE:.0%} are accepted: correct or remove them. " + " ".join(messages)
+        )
+
+
+def _entries(
+    path: Path, layout: Layout, queries: Container[str] | None
+) -> Iterator[tuple[int, str, str, float]]:
+    for line, cells in _cells(path, layout, queries):
+        query, document, value = ("" if cell is None else str(cell).strip() for cell in cells)
+        if not (query and document):
+            raise InputError(f"Line {line}: the query id or the document id is empty.")
+        try:
+            number = float(value)
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise InputError(f'Line {line}: "{value[:50]}" is not a number such as 1 or 0.5.')
+        yield line, query, document, number
+
+
+def _cells(
+    path: Path, layout: Layout, queries: Container[str] | None
+) -> Iterator[tuple[int, list[Any]]]:
+    if path.suffix.lower() in SUFFIXES:
+        with suppress(NoHeaderError):
+            for line, row in read_rows(path, lambda names: all(map(names.intersection, COLUMNS))):
+                yield line, [first_of(row, names) for names in COLUMNS]
+            return
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            read: Callable[[], str] = lambda: file.readline(MAX_LINE_LENGTH + 1)  # noqa: E731
+            for line, text in enumerate(iter(read, ""), 1):
+                if len(text) > MAX_LINE_LENGTH:
+                    raise InputError(f"Line {line} is over {MAX_LINE_LENGTH:,} characters long.")
+                if text.strip() and not text.startswith("# "):
+                    yield line, _split(text.strip(), line, layout, queries)
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
+
+
+def first_of(row: dict[str, Any], names: tuple[str, ...]) -> Any:
+    for name in names:
+        if name in row:
+            return row[name]
+    return None
+
+
+def _split(text: str, line: int, layout: Layout, queries: Container[str] | None) -> list[str]:
+    """The query, the document and the value."""
+    width = 3 + layout.after_document
+    cells = text.split("\t")
+    if len(cells) == 3 and layout is QRELS:
+        return cells
+    if len(cells) != width:
+        cells = text.split()
+    if len(cells) == width:
+        return [cells[0], cells[2], cells[3 + layout.value_at]]
+    # An id holds spaces, so only the constant second column shows where the query's id ends.
+    ids, *rest = text.replace("\t", " ").rsplit(None, layout.after_document)
+    readings = [
+        [ids[: mark.start()].strip(), ids[mark.end() :], rest[layout.value_at]]
+        for mark in _SECOND_COLUMN.finditer(ids)
+    ]
+    if len(readings) > 1 and queries is not None:
+        readings = [reading for reading in readings if reading[0] in queries] or readings[:1]
+    if len(readings) > 1:
+        raise InputError(f"Line {line}: it is unclear where the query id ends. Separate by tabs.")
+    if not readings:
+        raise InputError(
+            f'Line {line}: expected {layout.columns}, but found "{text[:100]}". '
+            "A table needs the header query-id, corpus-id, score."
+        )
+    return readings[0]
