@@ -14,6 +14,7 @@ from curation.models import (
     State,
 )
 from curation.models.assignments import AUDIT_ROUND
+from curation.models.releases import Sample
 from stumper.accounts.access import roles_of
 from stumper.accounts.audit import events_of
 from stumper.accounts.models import Benchmark, Role, User
@@ -105,8 +106,10 @@ def revisions_for(user: User, benchmark: Benchmark) -> QuerySet[Revision]:
     """Reviewers and researchers see the revisions that they were given, and no others."""
     this = OuterRef("pk")
     released = ReleaseItem.objects.filter(release__in=releases_for(user, benchmark))
+    samples = Sample.objects.filter(release__in=runnable_releases_for(user, benchmark))
     return Revision.objects.filter(
         Q(Exists(questions_for(user, benchmark).filter(pk=OuterRef("question"))))
         | Q(Exists(assignments_for(user, benchmark).filter(revision=this, is_key_hidden=False)))
         | Q(Exists(released.filter(revision=this)))
+        | Q(Exists(samples.filter(revision=this)))
     )

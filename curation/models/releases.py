@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from curation.models.questions import Revision
+from curation.models.questions import Question, Revision
 from stumper.accounts.models import Benchmark, User
 from stumper.records import Permanent
 
@@ -16,6 +16,11 @@ class Release(Permanent):
         "self", models.PROTECT, null=True, related_name="private_part"
     )
     previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="successors")
+    description = models.TextField(blank=True)
+    private_percent = models.FloatField(default=0)  # Asked for, of the questions that were new.
+    seed = models.PositiveIntegerField(default=0)
+    # How many questions it has of each category, answer type and presence of an image.
+    strata = models.JSONField(default=list)
     size = models.PositiveIntegerField()
     sealed_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     sealed_at = models.DateTimeField(default=timezone.now)
@@ -32,3 +37,20 @@ class ReleaseItem(Permanent):
 
     release = models.ForeignKey(Release, models.PROTECT, related_name="items")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="release_items")
+
+
+class ReleaseNote(Permanent):
+    """Why a question changed. Whoever may read the release may read this."""
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="notes")
+    question = models.ForeignKey(Question, models.PROTECT, related_name="+", db_index=False)
+    reason = models.TextField()
+    # True keeps an accepted question out of later releases too, until a note says False.
+    is_left_out = models.BooleanField(null=True)
+
+
+class Sample(Permanent):
+    """A question of a private release that researchers may read. It is public from then on."""
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="samples")
+    revision = models.OneToOneField(Revision, models.PROTECT, related_name="sample")

@@ -1,0 +1,1 @@
+"""Planning, comparing and exporting releases. The writes are in `curation.actions.releases`."""
