@@ -403,6 +403,10 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("content_hash", models.CharField(max_length=64)),
                 ("is_private", models.BooleanField(default=False)),
+                ("description", models.TextField(blank=True)),
+                ("private_percent", models.FloatField(default=0)),
+                ("seed", models.PositiveIntegerField(default=0)),
+                ("strata", models.JSONField(default=list)),
                 ("size", models.PositiveIntegerField()),
                 ("sealed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -440,6 +444,39 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="ReleaseNote",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("is_left_out", models.BooleanField(null=True)),
+                (
+                    "question",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.question",
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="notes",
+                        to="curation.release",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="ReviewPolicy",
@@ -732,6 +769,36 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Sample",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="samples",
+                        to="curation.release",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sample",
+                        to="curation.revision",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Screening",
