@@ -47,6 +47,8 @@ def _parts(revision: Revision) -> dict[str, str]:
         "Rationale": revision.rationale,
         "Subject": f"{revision.category} · {revision.subject}",
         "Language": revision.language,
+        "Date": str(revision.about_date or ""),
+        "Variant of": revision.variant_of,
         "Tags": "\n".join(f"{name}: {value}" for name, value in sorted(revision.tags.items())),
     }
 

@@ -13,9 +13,11 @@ from curation.question_files import (
     Fault,
     FaultyFileError,
     ImportedQuestion,
+    LabelTask,
     read_questions,
 )
 from curation.revisions import prepare
+from curation.variants import originals_in
 from stumper import bulk
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
@@ -54,17 +56,25 @@ def _describe_question(question: ImportedQuestion) -> dict[str, Any]:
     content = question.content
     plain = ("text", "choices", "answer", "alternatives", "subject", "category", "language", "tags")
     described = {name: getattr(content, name) for name in plain}
+    described["about_date"] = content.about_date and content.about_date.isoformat()
+    described["variant_of"] = content.variant_of
     return {"row": question.row, **described, "has_image": bool(content.image)}
 
 
 def preview_import(
-    benchmark: Benchmark | None, path: Path, columns: ColumnMap, *, accepted: bool, update: bool
+    benchmark: Benchmark | None,
+    path: Path,
+    columns: ColumnMap,
+    task: LabelTask | None = None,
+    *,
+    accepted: bool,
+    update: bool,
 ) -> Preview:
     """For one of the benchmark's organisers. None stands for a benchmark that is yet to be made."""
     preview = Preview()
     report = preview.report
     questions = benchmark.questions.all() if benchmark else Question.objects.none()
-    for batch in bulk.batches(_read(path, columns, preview)):
+    for batch in bulk.batches(_read(benchmark, path, columns, task, preview)):
         stored = stored_among(questions, [seen.uid for seen in batch])
         if accepted:
             report.drafts_accepted += sum(old.is_imported_draft for old in stored.values())
@@ -81,12 +91,18 @@ def preview_import(
     return preview
 
 
-def _read(path: Path, mapping: ColumnMap, preview: Preview) -> Iterator[Seen]:
+def _read(
+    benchmark: Benchmark | None,
+    path: Path,
+    mapping: ColumnMap,
+    task: LabelTask | None,
+    preview: Preview,
+) -> Iterator[Seen]:
     uids: dict[str, int] = {}
     try:
         columns = Columns(mapping)
         preview.columns = columns.uses
-        for question in read_questions(path, columns):
+        for question in read_questions(path, columns, task, originals_in(benchmark)):
             if len(preview.first) < SHOWN_QUESTIONS:
                 preview.first.append(question)
             *_, prompt_hash, content_hash = prepare(question.content, stores_images=False)

@@ -19,7 +19,7 @@ PROBLEM_FIELDS = (
 )
 REVISION_FIELDS = (
     *("problem_ptr", "question", "number", "rationale", "rationale_image"),
-    *("subject", "category", "language", "tags", "content_hash"),
+    *("subject", "category", "language", "tags", "about_date", "variant_of", "content_hash"),
 )
 
 
@@ -40,11 +40,14 @@ def prepare(content: Content, *, stores_images: bool = True) -> Prepared:
     key_hash = hash_key(c.answer, c.alternatives, c.tolerance, is_choice=bool(c.choices))
     tags = json.dumps(c.tags, sort_keys=True) if c.tags else "{}"
     rest = (c.rationale, rationale_image, c.subject, c.category, c.language, tags)
-    content_hash = digest(prompt_hash, key_hash, c.image_description, *rest)
+    day = c.about_date.isoformat() if c.about_date else None
+    content_hash = digest(
+        prompt_hash, key_hash, c.image_description, *rest, day or "", c.variant_of
+    )
     asked = (c.text, _encode(c.choices), image, c.image_description)
     key = (c.answer, _encode(c.alternatives), c.tolerance)
     problem = (*asked, *key, prompt_hash, key_hash)
-    return Prepared(problem, (*rest, content_hash), prompt_hash, content_hash)
+    return Prepared(problem, (*rest, day, c.variant_of, content_hash), prompt_hash, content_hash)
 
 
 def _name_of(image: Image | None) -> str:

@@ -10,6 +10,7 @@ from curation.access import WRITERS, may_write
 from curation.content import Content
 from curation.models import Question, State
 from curation.transitions import lock, move
+from curation.variants import check_original
 from stumper.accounts.access import require_role
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, User
@@ -27,7 +28,9 @@ def lock_as_writer(actor: User, question: Question) -> None:
 @transaction.atomic
 def create_question(*, actor: User, benchmark: Benchmark, content: Content) -> Question:
     require_role(actor, benchmark, *WRITERS)
-    new = (secrets.token_hex(12), "", revisions.prepare(content))
+    uid = secrets.token_hex(12)
+    check_original(actor, benchmark, uid, content.variant_of)
+    new = (uid, "", revisions.prepare(content))
     [revision_id] = revisions.add_questions(benchmark, actor, State.DRAFT, [new])
     question = Question.objects.get(current=revision_id)
     record(actor, "question.created", question)
@@ -43,6 +46,8 @@ def revise_question(*, actor: User, question: Question, content: Content, based_
         return False
     if based_on != number:
         raise InputError(f"Revision {number} was saved while you were editing revision {based_on}.")
+    if content.variant_of != question.current.variant_of:
+        check_original(actor, question.benchmark, question.uid, content.variant_of)
     move(question, State.DRAFT, actor, revision=number + 1)
     revisions.add_revisions([(question.pk, number + 1, prepared)])
     question.refresh_from_db()

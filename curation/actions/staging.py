@@ -14,8 +14,9 @@ from django.db import transaction
 from curation.actions.importing import ImportReport, Incoming, prepared, store
 from curation.duplicates.index import remember, wording
 from curation.duplicates.sketches import Sketches, sketch
-from curation.question_files import ColumnMap, ImportedQuestion, read_questions
+from curation.question_files import ColumnMap, ImportedQuestion, LabelTask, read_questions
 from curation.revisions import Prepared
+from curation.variants import originals_in
 from stumper import bulk
 from stumper.accounts.models import Benchmark, User
 
@@ -48,10 +49,15 @@ class StagedFile:
 
 
 @contextmanager
-def staged(path: Path, columns: ColumnMap) -> Iterator[StagedFile]:
+def staged(
+    path: Path,
+    columns: ColumnMap,
+    task: LabelTask | None = None,
+    benchmark: Benchmark | None = None,
+) -> Iterator[StagedFile]:
     with TemporaryFile() as spool:
         file = StagedFile(spool)
-        file.fill(read_questions(path, columns))
+        file.fill(read_questions(path, columns, task, originals_in(benchmark)))
         yield file
 
 

@@ -22,12 +22,12 @@ def import_file(request: ApiRequest, benchmark: Benchmark) -> Response:
     columns = form.cleaned_data["columns"]
     with on_disk(form.cleaned_data["file"]) as source:
         if form.cleaned_data["dry_run"]:
-            preview = preview_import(benchmark, source, columns, **form.options)
+            preview = preview_import(benchmark, source, columns, form.task, **form.options)
             if preview.faults:
                 return _refusal(FaultyFileError(preview.faults), preview.describe())
             return Response(preview.describe())
         try:
-            with staged(source, columns) as file:
+            with staged(source, columns, form.task, benchmark) as file:
                 report = import_staged(
                     actor=request.user, benchmark=benchmark, file=file, **form.options
                 )

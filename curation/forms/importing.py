@@ -5,7 +5,8 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from curation.question_files import Columns
+from curation.forms.question import Lines, TextArea
+from curation.question_files import Columns, LabelTask
 from stumper.errors import InputError
 from stumper.inference.problems import digest
 from stumper.tables import SUFFIXES
@@ -26,6 +27,11 @@ USES = {
     "subject": "Subject",
     "category": "Category",
     "language": "Language",
+    "date": "Date that it is about",
+    "date_day_first": "Date, as day/month/year",
+    "date_month_first": "Date, as month/day/year",
+    "variant_of": "Id of the question that it varies",
+    "task_instruction": "Instruction for a label task",
     "tag": "A tag of this name",
     "tags": "Tags, as a JSON object",
     "author_name": "Author’s name",
@@ -83,6 +89,20 @@ class OptionsForm(forms.Form):
         label="Update questions that have changed",
         help_text="A row whose id is here already becomes that question’s new revision.",
     )
+    instruction = TextArea(
+        rows=2, required=False, help_text="It goes before every text, such as “Is this hateful?”"
+    )
+    classes = Lines(
+        rows=3,
+        required=False,
+        help_text="One to a line. Where the file has codes, write such as 1=hateful.",
+    )
+
+    @property
+    def task(self) -> LabelTask:
+        self.is_valid()
+        given = getattr(self, "cleaned_data", {})
+        return LabelTask(given.get("instruction", ""), given.get("classes", ()))
 
     @property
     def options(self) -> dict[str, bool]:
@@ -106,7 +126,7 @@ class PreviewForm(OptionsForm):
 
     @property
     def fingerprint(self) -> str:
-        return digest(json.dumps([self.options, self.chosen], sort_keys=True))
+        return digest(json.dumps([self.options, self.chosen, vars(self.task)], sort_keys=True))
 
     def selects(self, recognised: dict[str, str]) -> list[dict[str, Any]]:
         posted = [n.removeprefix(COLUMN_PREFIX) for n in self.data if n.startswith(COLUMN_PREFIX)]

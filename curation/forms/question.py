@@ -131,6 +131,19 @@ class QuestionForm(forms.Form):
         error_messages={"invalid": "Give the language’s code, such as en, ko or pt-BR."},
     )
     tags = Tags(rows=2, required=False, help_text="One to a line, such as “year: 2024”.")
+    about_date = forms.DateField(
+        required=False,
+        input_formats=["%Y-%m-%d", "%Y-%m", "%Y"],
+        widget=forms.DateInput(format="%Y-%m-%d"),
+        label="Date that it is about",
+        help_text="Such as 2024-03-31, 2024-03 or 2024. It places the question in drift reports.",
+        error_messages={"invalid": "Write the date as 2024-03-31, 2024-03 or 2024."},
+    )
+    variant_of = forms.CharField(
+        required=False,
+        max_length=MAX_LABEL_LENGTH,
+        help_text="If it rewords another question: the id on that one’s page.",
+    )
 
     def __init__(self, *args: Any, revision: Revision | None = None, **options: Any) -> None:
         super().__init__(*args, **options)

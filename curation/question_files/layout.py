@@ -15,8 +15,9 @@ from stumper.tables import column_name
 _NAMES = {
     "id": "uid uuid unique_id question_id qid task_id record_id",
     "question": "question_text problem problem_text problem_statement prompt stem instruction "
-    "input query text q",
+    "input query text q sentence tweet",
     "context": "passage input",
+    "task_instruction": "",
     "answer": "final_answer correct_answer answer_key correct_option correct_choice gold_answer "
     "golden_answer ground_truth expected_answer reference_answer best_answer answer_number "
     "answer_latex",
@@ -42,6 +43,10 @@ _NAMES = {
     "metadata": "meta",
     "author_name": "author",
     "language": "lang language_code",
+    "date": "about_date question_date timestamp datetime created_at posted_at published_at",
+    "date_day_first": "",
+    "date_month_first": "",
+    "variant_of": "variant_of_id original_id",
     "tags": "",
     "tag": "",
     "ignore": "",
@@ -61,6 +66,10 @@ _KEY_FIELDS = {
 }
 # These often mean something else, so they are the key only when nothing better is there.
 _LAST_RESORT_KEYS = "target ideal gold expected expected_output correct key label output solution"
+_DATE_FIELDS = ("date_day_first", "date_month_first", "date")
+# A text and its label, with nothing that looks more like a question or an answer.
+_LABELLED_TEXTS = "text sentence tweet"
+_LABELS = "label gold_label class"
 _TAG_COLUMNS = ("exam", "contest", "competition", "year", "level", "difficulty")
 _MANY_COLUMNS = ("choices", "wrong_answers", "tag", "ignore")
 _CHOICE_PREFIXES = ("choice", "option", "op", "answer", "")
@@ -89,6 +98,11 @@ class Layout:
     image_description: str
     language: str
     tags: str
+    date: str
+    year: str  # With `month`, it stands in for a missing date.
+    month: str
+    variant_of: str
+    task_instruction: str
     # One column that holds a list, or a column for each item.
     choices: tuple[str, ...]
     wrong_answers: tuple[str, ...]
@@ -97,6 +111,9 @@ class Layout:
 
     key_styles: Style
     many_answers: bool
+    date_field: str
+    is_labelled_text: bool
+    is_export: bool
     missing: str  # What is wrong, if the row cannot be a question.
 
 
@@ -134,8 +151,11 @@ class Columns:
         }
         free = {bare: name for bare, name in columns.items() if bare not in self._mapped}
         key_is_mapped = not self._mapping.keys().isdisjoint(_KEY_FIELDS)
+        date_is_mapped = not self._mapping.keys().isdisjoint(_DATE_FIELDS)
         for field, usual in _NAMES.items():
             if field in self._mapping or (key_is_mapped and field in _KEY_FIELDS):
+                continue
+            if date_is_mapped and field in _DATE_FIELDS:
                 continue
             # Beside a decoded image, `image` is the path that it once had.
             preferred = "decoded_image" if field == "image" else ""
@@ -143,9 +163,14 @@ class Columns:
                 found[field] = name
         if not key_is_mapped and found.keys().isdisjoint(_KEY_FIELDS):
             name = _first(_LAST_RESORT_KEYS + ("" if "b" in free else " a"), free)
+            name = name or _first(_LABELS, free)
             # Where earlier rows have a key of their own, this row has lost it.
             if name and not (self._has_key_column and name == found.get("rationale")):
                 found["answer"] = name
+        if found.get("question") == "instruction" and (body := _first(_LABELLED_TEXTS, free)):
+            found["question"] = body
+            if "task_instruction" not in self._mapping:
+                found.setdefault("task_instruction", "instruction")
         return found
 
     def _layout(self, names: tuple[str, ...]) -> Layout:
@@ -182,6 +207,10 @@ class Columns:
         uses = {name: f for f, name in found.items() if f == key_field or f not in _KEY_FIELDS}
         uses |= {name: field for field, group in several.items() for name in group}
         self.uses |= {name: uses.get(name) or self.uses.get(name, "") for name in names if name}
+        date_field = next((field for field in _DATE_FIELDS if field in found), "date")
+        has_own_date = date_field in found or "date" in self._mapping
+        is_text = _bare(found.get("question", "")) in _LABELLED_TEXTS.split()
+        is_label = key == _first(_LABELS, columns) and _bare(key) not in self._mapped
         missing = [field for field in ("question", key_field) if field not in found]
         return Layout(
             id=found.get("id", ""),
@@ -202,12 +231,20 @@ class Columns:
             image_description=found.get("image_description", ""),
             language=found.get("language", ""),
             tags=found.get("tags", ""),
+            date=found.get(date_field, ""),
+            year="" if has_own_date else free.get("year", ""),
+            month=free.get("month", ""),
+            variant_of=found.get("variant_of", ""),
+            task_instruction=found.get("task_instruction", ""),
             choices=choices,
             wrong_answers=several["wrong_answers"],
             images=several["image"],
             tag_columns=several["tag"],
             key_styles=styles,
             many_answers=key_field == "answers",
+            date_field=date_field,
+            is_labelled_text=is_text and is_label,
+            is_export="canary" in columns,
             missing=f"The {missing[0]} is missing. Found: {', '.join(names)[:200]}. {COLUMN_ADVICE}"
             if missing
             else "",

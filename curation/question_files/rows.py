@@ -10,7 +10,9 @@ from curation.question_files.categories import category_of, spelled
 from curation.question_files.cells import is_placeholder, items, label, structure, text
 from curation.question_files.choice_keys import ChoiceKeys, Style, readings
 from curation.question_files.choices import listed_choices, mixed_choices, split_choices
+from curation.question_files.dates import Dates, year_and_month
 from curation.question_files.keys import listed_answers, split_solution, tolerance, with_unit
+from curation.question_files.label_tasks import Labeller
 from curation.question_files.labels import add_labels
 from curation.question_files.layout import Layout
 from curation.question_files.pictures import Pictures
@@ -28,8 +30,18 @@ class ImportedQuestion:
     content: Content
 
 
+@dataclass(slots=True)
+class Readers:
+    """For the cells that cannot be read without the rest of their file."""
+
+    pictures: Pictures
+    keys: ChoiceKeys
+    dates: Dates
+    labeller: Labeller
+
+
 def read_question(
-    number: int, row: dict[str, Any], layout: Layout, pictures: Pictures, keys: ChoiceKeys
+    number: int, row: dict[str, Any], layout: Layout, readers: Readers
 ) -> ImportedQuestion:
     # Most files lack most columns, so asking the layout first saves most of the work.
     if layout.missing:
@@ -38,9 +50,11 @@ def read_question(
     is_final = bool(layout.answer_type) and row[layout.answer_type] in _HLE_TYPES
     content = _question_and_key(row, layout, is_final)
     if layout.choices or layout.wrong_answers:
-        _add_listed_choices(content, row, layout, keys)
+        _add_listed_choices(content, row, layout, readers.keys)
     if not content.choices and (layout.answer_type or "\n" in content.text):
         _add_written_choices(content, row[layout.answer_type] if layout.answer_type else None)
+    if layout.is_labelled_text or layout.task_instruction or readers.labeller.is_declared:
+        readers.labeller.apply(content, instruction_in(row, layout))
     if layout.unit and not content.choices:
         content.answer = with_unit(content.answer, row[layout.unit])
     if layout.tolerance:
@@ -50,16 +64,29 @@ def read_question(
     if layout.subject or layout.field or layout.category or layout.metadata:
         _add_subject(content, row, layout)
     if layout.images:
-        content.image = pictures.read(*(row[column] for column in layout.images))
+        content.image = readers.pictures.read(*(row[column] for column in layout.images))
     if layout.image_description and (is_final or not is_placeholder(row[layout.image_description])):
         content.image_description = text(row[layout.image_description], "image's description")
     if layout.language or layout.tags or layout.tag_columns:
         add_labels(content, row, layout, is_final)
     if layout.rationale_image:
-        content.rationale_image = pictures.read(row[layout.rationale_image])
+        content.rationale_image = readers.pictures.read(row[layout.rationale_image])
+    if layout.date:
+        content.about_date = readers.dates.read(row[layout.date], layout.date_field)
+    elif layout.year:
+        content.about_date = year_and_month(row[layout.year], row.get(layout.month))
+    if layout.variant_of and not is_placeholder(original := row[layout.variant_of]):
+        content.variant_of = text(original, "original's id", MAX_LABEL_LENGTH)
+        if not layout.is_export:  # pandas writes the id 7 as 7.0 in a column that has gaps.
+            content.variant_of = re.sub(r"^(\d+)\.0$", r"\1", content.variant_of)
     uid = text(row[layout.id], "id", MAX_LABEL_LENGTH) if layout.id else ""
     author_name = label(row[layout.author_name], "author's name") if layout.author_name else ""
     return ImportedQuestion(number, uid, author_name, content)
+
+
+def instruction_in(row: dict[str, Any], layout: Layout) -> str:
+    cell = row.get(layout.task_instruction)
+    return "" if is_placeholder(cell) else text(cell, "instruction")
 
 
 def _question_and_key(row: dict[str, Any], layout: Layout, is_final: bool) -> Content:

@@ -1,7 +1,6 @@
 """The editor. Its script sends every pause in typing here, to be kept and previewed."""
 
 from contextlib import suppress
-from string import ascii_uppercase
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -29,6 +28,7 @@ from curation.views.reading import image_response
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
+from stumper.inference.models import Problem
 from stumper.web import announcing, errors_on
 
 
@@ -130,7 +130,7 @@ def _preview(
     text, choices = values["text"], values["choices"]
     shown = {
         **values,
-        "lettered_choices": list(zip(ascii_uppercase, choices, strict=False)),
+        "lettered_choices": Problem(choices=choices).lettered_choices,
         **{
             f"{field}_url": reverse("kept-image", args=[benchmark.slug, _signer(user).sign(name)])
             for field, name in form.images.items()

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any
 from uuid import UUID
 
@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from curation.actions import staging, uploads
 from curation.forms.importing import USES, PreviewForm, UploadForm
+from curation.forms.question import IMAGE_FIELDS
 from curation.import_preview import SHOWN_FAULTS, preview_import
 from curation.models.importing import Upload
 from curation.question_files import ImportedQuestion
@@ -19,6 +20,7 @@ from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
 from stumper.images import data_uri
+from stumper.inference.models import Problem
 from stumper.web import CONTENT_SECURITY_POLICY, bind, on_disk
 
 
@@ -42,7 +44,7 @@ def preview(request: SignedInRequest, benchmark: Benchmark, pk: UUID) -> HttpRes
     with _on_disk(upload) as path:
         if "confirm" in request.POST and _confirm(request, upload, path, form):
             return redirect("questions", benchmark.slug)
-        found = preview_import(benchmark, path, form.columns, **form.options)
+        found = preview_import(benchmark, path, form.columns, form.task, **form.options)
     context = {
         "upload": upload,
         "form": form,
@@ -64,7 +66,7 @@ def _confirm(request: SignedInRequest, upload: Upload, path: Path, form: Preview
         messages.warning(request, "You changed a setting. Check this preview, then import.")
         return False
     try:
-        with staging.staged(path, form.columns) as file:
+        with staging.staged(path, form.columns, form.task, upload.benchmark) as file:
             report = staging.import_staged(
                 actor=request.user, benchmark=upload.benchmark, file=file, **form.options
             )
@@ -85,15 +87,13 @@ def _on_disk(upload: Upload) -> Iterator[Path]:
 
 
 def _sample(question: ImportedQuestion) -> dict[str, Any]:
+    """A row in the shape that the template of a revision takes."""
     content = question.content
-    image, rationale_image = (
-        each and data_uri(each.name, each.data) for each in (content.image, content.rationale_image)
-    )
-    return {
-        "row": question.row,
-        "content": content,
-        "choices": list(zip(ascii_uppercase, content.choices, strict=False)),
-        "tags": sorted(content.tags.items()),
-        "image": image,
-        "rationale_image": rationale_image,
+    shown = {field.name: getattr(content, field.name) for field in fields(content)}
+    urls = {
+        f"{name}_url": data_uri(image.name, image.data)
+        for name in IMAGE_FIELDS
+        if (image := shown[name])
     }
+    lettered = Problem(choices=content.choices).lettered_choices
+    return {**shown, **urls, "row": question.row, "lettered_choices": lettered}

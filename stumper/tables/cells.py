@@ -1,6 +1,7 @@
 """Values that a plain string would misrepresent."""
 
 from dataclasses import dataclass
+from datetime import date
 
 
 class Number(str):
@@ -14,6 +15,7 @@ class Garbled:
     """A cell whose text the spreadsheet lost. It is an error only if its column is used."""
 
     reason: str
+    day: date | None = None  # If it shows a month or a year, which a column of dates can use.
 
     def __str__(self) -> str:
         return self.reason

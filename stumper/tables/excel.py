@@ -87,7 +87,8 @@ def _value(cell: Any) -> Any:
     if isinstance(value, datetime.datetime) and "y" in style and "d" in style:
         return str(value).removesuffix(" 00:00:00")
     # Typing 1/2 or 3:4 makes one of these, and what was typed is gone.
-    return Garbled(f"text that the spreadsheet turned into a date or time ({value})")
+    day = value.date() if isinstance(value, datetime.datetime) and "y" in style else None
+    return Garbled(f"text that the spreadsheet turned into a date or time ({value})", day)
 
 
 def _number(value: float, style: str) -> Number:

@@ -1,13 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from stumper.cli.syntax.parts import QUESTION_FILE, add_columns, add_json, command
+from stumper.cli.syntax.parts import QUESTION_FILE, Parser, add_columns, add_json, command
 
 
 def add(commands: Any) -> None:
     importer = command(commands, "import", "questions.import_file", "import questions from a file")
     importer.add_argument("file", type=Path, help=QUESTION_FILE)
     add_columns(importer)
+    add_label_task(importer)
     importer.add_argument("--benchmark", required=True, metavar="SLUG", help="created if needed")
     importer.add_argument("--accepted", action="store_true", help="skip screening and review")
     importer.add_argument("--dry-run", action="store_true", help="check it and save nothing")
@@ -21,3 +22,9 @@ def add(commands: Any) -> None:
     screen.add_argument("--model", metavar="NAME", help="an approved one; not for imported drafts")
     screen.add_argument("--estimate", action="store_true", help="print the cost and call nothing")
     add_json(screen)
+
+
+def add_label_task(parser: Parser) -> None:
+    add = parser.add_argument_group("a label task").add_argument
+    add("--instruction", default="", metavar="TEXT", help="it goes before every text")
+    add("--classes", nargs="+", default=[], metavar="NAME", help="or LABEL=NAME, as in 1=hateful")
