@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
@@ -20,7 +20,7 @@ class LabelTask:
     """What a person says once for a whole file."""
 
     instruction: str = ""
-    classes: tuple[str, ...] = ()  # Each a NAME, or LABEL=NAME where the file has codes.
+    classes: Sequence[str] = ()  # Each a NAME, or LABEL=NAME where the file has codes.
 
 
 def spelled_label(cell: Any) -> str:
@@ -91,7 +91,7 @@ class Labeller:
         return counts, instructions.pop() if len(instructions) == 1 else ""
 
 
-def _declared(given: tuple[str, ...]) -> dict[str, str]:
+def _declared(given: Sequence[str]) -> dict[str, str]:
     classes: dict[str, str] = {}
     for entry in given:
         label, _, name = (spelled_label(part) for part in entry.partition("="))
