@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
+from stumper.judging.numbered import CIRCLED, marked_number, numbered_choices
 from stumper.judging.numbers import read_number
 from stumper.judging.text import normalise, same_text
 
@@ -18,24 +19,75 @@ _ARTICLE = re.compile(r"\AA (?=[a-z]{3})")
 BARE_STATEMENT = re.compile(
     r"(?i:the (?:correct |final )?answer is:? )[*(]{0,3}([A-Z])\b[)*.]{0,4}\s*+"
 )
+_BARE_NUMBER = re.compile(r"[0-9]{1,2}")
+_DIGIT = re.compile(r"\d")
+_CIRCLED = re.compile(f"[{CIRCLED}]")
 _OPTION = re.compile(r"\(([A-Ja-j])\)|([A-J])\)?")
 
 
 def options_named(text: str, choices: Sequence[str]) -> set[int]:
-    """Each option that the text can be read as naming, by letter or in full."""
+    """Each option that the text can be read as naming, by letter, by number or in full."""
+    if not (spelled := _spelled_out(text, choices)) and (named := _by_number(text, choices)):
+        return named
     if lettered := _LETTERED.fullmatch(text):
         letter, words = lettered["enclosed"] or lettered["letter"], lettered["text"]
     elif lettered := _LETTER_LAST.fullmatch(text):
         words, letter = lettered.groups()
     if not lettered or (index := ord(letter.upper()) - ord("A")) >= len(choices):
-        return _spelled_out(text, choices)
+        return spelled
     if not words:
         # A bare C may also be the option whose text is C.
         return {index} | {i for i, choice in enumerate(choices) if choice.strip(" $") == text}
-    # The words beside a letter may take it back, so they must be that option's own.
+    return spelled | ({index} if _agrees(words, choices[index]) else set())
+
+
+def _by_number(text: str, choices: Sequence[str]) -> set[int]:
+    """For lettered choices. Beside choices with digits, a bare 3 may be a wrong result."""
+    marked = marked_number(text)
+    if _BARE_NUMBER.fullmatch(text) and not any(map(_DIGIT.search, choices)):
+        marked = int(text), ""
+    if not marked or not 0 <= (index := marked[0] - 1) < len(choices):
+        return set()
+    return {index} if not marked[1] or _agrees(marked[1], choices[index]) else set()
+
+
+def _agrees(words: str, choice: str) -> bool:
+    """The words beside a label may take it back, so they must be that option's own."""
     spellings = [words, words[1:-1]] if words[0] + words[-1] == "()" else [words]
-    agrees = any(_is_choice(normalise(spelling), choices[index]) for spelling in spellings)
-    return _spelled_out(text, choices) | ({index} if agrees else set())
+    return any(_is_choice(normalise(spelling), choice) for spelling in spellings)
+
+
+def as_choice_numbers(key: str, answer: str, question: str) -> tuple[str, str] | None:
+    """For choices numbered in the question: the pair to compare, or None if a judge must.
+
+    A bare number that is a choice's number means that choice, as the exams' own rules have it.
+    """
+    is_marked = [bool(marked_number(text)) for text in (key, answer)]
+    if key == answer or not (any(is_marked) or _BARE_NUMBER.fullmatch(key)):
+        return key, answer
+    choices = numbered_choices(question)
+    ours, theirs = _choice_number(key, choices), _choice_number(answer, choices)
+    is_listed = is_marked[0] or _CIRCLED.search(question)  # (1) and (2) may also be conditions.
+    if ours and choices and ours != theirs and _is_choice(answer, choices[ours - 1]):
+        return (key, key) if is_listed and not theirs else None  # The right choice's value.
+    if ours and theirs:
+        return (str(ours), str(theirs)) if any(is_marked) else (key, answer)
+    if theirs and is_marked[1] and choices and _spelled_out(key, choices):
+        return key, normalise(choices[theirs - 1])  # The key is the value.
+    if ours and is_listed and (spelled := _spelled_out(answer, choices)):
+        return str(ours), str(min(spelled) + 1)
+    return key, answer
+
+
+def _choice_number(text: str, choices: Sequence[str]) -> int | None:
+    number, words = (
+        (int(text), "") if _BARE_NUMBER.fullmatch(text) else marked_number(text) or (0, "")
+    )
+    if not choices:
+        return number if number and not words else None
+    if not 1 <= number <= len(choices):
+        return None
+    return number if not words or _agrees(words, choices[number - 1]) else None
 
 
 def rival_letters(answer: str) -> tuple[str, str] | None:

@@ -10,9 +10,15 @@ INVISIBLE = re.compile(
 )
 _PLAIN = re.compile(r"[^\W_]+(?:[ .,/-][^\W_]+)*")
 _CODE = re.compile(r"```(?:[\w+-]*\n)?(.+?)```|`([^`]+)`\.?", re.DOTALL)
-_BRACE = re.compile(r"\\(?:boxed|fbox) ?\{|\\.|[{}]", re.DOTALL)
+_BRACE = re.compile(r"\\(?:boxed|fbox)\s{0,4}\{|\\.|[{}]", re.DOTALL)
 _GAP = r"(?:[ \n$*}]|\\(?:[ ,;()\[\]]|q?quad|text\{)){0,12}+"
-_JOINT = re.compile(rf"{_GAP}(?:,?{_GAP}(and|or)\b|,){_GAP}(?:\w{{1,3}} ?= ?{_GAP})?")
+_JOINT = re.compile(
+    rf"{_GAP}(?:,?{_GAP}(and|or|또는|혹은|或者?|または|oder|ou)\b|,){_GAP}(?:\w{{1,3}} ?= ?{_GAP})?"
+)
+_EMPTY = re.compile(
+    r"\s*+(?:\.\.\.|…|\\[lc]?dots)?\s*+"
+)  # As when a model repeats its instructions.
+_BOX_BEGINS = re.compile(r"\s{0,4}[{\d]")
 _WRAPPER = re.compile(
     r"\\(?:boxed|fbox|mbox|text(?:bf|it|rm|tt|sf|normal)?|math(?:rm|bf|it))\s?\{|\\.|[{}]",
     re.DOTALL,
@@ -64,6 +70,8 @@ def last_box(text: str) -> str | None:
         if token[0] == "}":
             if opened and (opening := opened.pop())[0] != "{":
                 inside = slice(opening.end(), token.start())
+                if _EMPTY.fullmatch(text, inside.start, inside.stop):
+                    continue
                 joint = found and _JOINT.fullmatch(text, found[-1][1].stop + 1, opening.start())
                 if joint:
                     found.append((f" {joint[1]} " if joint[1] else ", ", inside))
@@ -74,6 +82,21 @@ def last_box(text: str) -> str | None:
     if len({text[inside] for _, inside in found}) > 1:
         return "".join(joint + text[inside] for joint, inside in found)
     return text[found[-1][1]] if found else None
+
+
+def ends_in_open_box(text: str) -> bool:
+    r"""Whether the last \boxed has no complete pair of braces, so that an earlier box is stale."""
+    _, box, rest = text.rpartition("\\boxed")
+    if not box or not _BOX_BEGINS.match(rest):
+        return False
+    if not rest.lstrip().startswith("{"):
+        return True
+    depth = 0
+    for token in _BRACE.finditer(rest):
+        depth += -1 if token[0] == "}" else _opens_group(token[0])
+        if not depth:
+            return False
+    return True
 
 
 def _without_wrappers(text: str) -> str:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from stumper.judging.choices import (
+    as_choice_numbers,
     compare_letters,
     compare_options,
     options_named,
@@ -38,16 +39,18 @@ def match(
     *,
     alternatives: Iterable[str] = (),
     tolerance: float | None = None,
+    question: str = "",
 ) -> bool | None:
     """Whether the answer is the key or one of its alternatives; None if a judge must decide.
 
     `choices` are lettered from A. `tolerance` is relative: 0.01 accepts within 1% of the key.
+    `question` is read only for choices that are numbered in it.
     """
     deadline = time.monotonic() + _SECONDS
     keys = [key, *alternatives]
-    verdict = _match(keys, answer, choices, _exact(tolerance), None)
+    verdict = _match(keys, answer, choices, question, _exact(tolerance), None)
     if verdict is None:
-        return _match(keys, answer, choices, _exact(tolerance), deadline)
+        return _match(keys, answer, choices, question, _exact(tolerance), deadline)
     return verdict
 
 
@@ -58,15 +61,17 @@ def match_quickly(
     *,
     alternatives: Iterable[str] = (),
     tolerance: float | None = None,
+    question: str = "",
 ) -> bool | None:
     """`match` without unit conversion and formulas. It never waits; None means "ask `match`"."""
-    return _match([key, *alternatives], answer, choices, _exact(tolerance), None)
+    return _match([key, *alternatives], answer, choices, question, _exact(tolerance), None)
 
 
 def _match(
     keys: list[str],
     answer: str | None,
     choices: Sequence[str] | None,
+    question: str,
     tolerance: Fraction | None,
     deadline: float | None,
 ) -> bool | None:
@@ -79,7 +84,9 @@ def _match(
     if max(lengths) > LONGEST_ANSWER or sum(lengths) > _MOST_CHARACTERS or len(keys) > _MOST_KEYS:
         return answer in keys or None
     if " is" in answer and (rivals := rival_letters(answer)):
-        first, last = (_match(keys, letter, choices, tolerance, deadline) for letter in rivals)
+        first, last = (
+            _match(keys, letter, choices, question, tolerance, deadline) for letter in rivals
+        )
         return first if first == last else None
     keys = [normalise(key) or key for key in keys]
     answer = normalise(answer) or answer
@@ -95,7 +102,8 @@ def _match(
 
     verdicts = set()
     for key in keys:
-        if verdict := _compare(key, answer, tolerance, deadline):
+        pair = as_choice_numbers(key, answer, question)
+        if verdict := pair and _compare(*pair, tolerance, deadline):
             return True
         verdicts.add(verdict)
     return None if None in verdicts else False

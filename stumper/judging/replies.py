@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from stumper.judging.choices import BARE_STATEMENT
 from stumper.judging.confidence import read_confidence
 from stumper.judging.labels import Label, find_labels
-from stumper.judging.markup import INVISIBLE, last_box, unwrap
+from stumper.judging.markup import INVISIBLE, ends_in_open_box, last_box, unwrap
 from stumper.judging.thinking import visible_text
 
 # Both bound the time. No model writes this much; a reply that is longer reads as having no answer.
@@ -70,6 +70,17 @@ def parse_reply(text: str) -> ParsedReply:
         return ParsedReply(None, confidence)
     answer = _answer(parts.get("answer", "")) or _unlabelled_answer(text, parts)
     return ParsedReply(answer or None, confidence)
+
+
+def parse_boxed_reply(text: str) -> ParsedReply:
+    """For a model that was told to box its answer: the last box, else as `parse_reply`."""
+    parsed = parse_reply(text)
+    if len(text) > _LONGEST_REPLY:
+        return parsed
+    text = visible_text(text)[-_CHARACTERS_READ:]
+    if ends_in_open_box(text):
+        return ParsedReply(None, parsed.confidence)
+    return ParsedReply(unwrap(last_box(text) or "") or parsed.answer, parsed.confidence)
 
 
 def _with_labels(document: str) -> str:

@@ -69,7 +69,7 @@ def _run(code: str, seconds: float, limits: Limits, cancelled: Event) -> Executi
         command = layout.command(limits)
         seccomp, program = seccomp_filter()
         arguments = (seccomp, program.hex(), seconds, *astuple(limits))
-        with open(os.memfd_create("code"), "w+b") as source:
+        with os.fdopen(os.memfd_create("code"), "w+b") as source:
             source.write(code.encode(errors="replace"))
             source.seek(0)
             process = subprocess.Popen(
