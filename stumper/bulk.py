@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Field, Model
 
 T = TypeVar("T")
@@ -35,36 +36,45 @@ def insert(
         f.get_db_prep_save(shared[f.name] if f.name in shared else f.get_default(), connection)
         for f in others
     )
-    table = connection.ops.quote_name(meta.db_table)
-    columns = [_column(model, name) for name in (*names, *(f.name for f in others))]
-    given_ids = None
+    names = [*names, *(f.name for f in others)]
     if meta.pk.name in names:
-        given_ids = [row[names.index(meta.pk.name)] for row in rows]
+        write(connection, model, names, [row + constants for row in rows])
+        return [row[names.index(meta.pk.name)] for row in rows]
 
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            marks = ", ".join(["%s"] * len(columns))
-            cursor.executemany(
-                f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})",
-                [row + constants for row in rows],
-            )
+            write(connection, model, names, [row + constants for row in rows])
             # We hold the only write lock, so the new ids are consecutive.
             last = cursor.execute("SELECT last_insert_rowid()").fetchone()[0]
-            return given_ids or range(last - len(rows) + 1, last + 1)
+            return range(last - len(rows) + 1, last + 1)
+        cursor.execute(
+            "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
+            [connection.ops.quote_name(meta.db_table), len(rows)],
+        )
+        ids = sorted(pk for (pk,) in cursor.fetchall())
+    numbered = [(pk, *row, *constants) for pk, row in zip(ids, rows, strict=True)]
+    write(connection, model, [meta.pk.name, *names], numbered)
+    return ids
 
-        ids = given_ids
-        if ids is None:
-            cursor.execute(
-                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
-                [table, len(rows)],
-            )
-            ids = sorted(pk for (pk,) in cursor.fetchall())
-            columns, rows = ["id", *columns], [(pk, *r) for pk, r in zip(ids, rows, strict=True)]
-        statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN"
-        with connection.wrap_database_errors, cursor.copy(statement) as copy:
+
+def write(
+    database: BaseDatabaseWrapper,
+    model: type[Model],
+    names: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+) -> None:
+    """Add rows as they are, in the database's fastest way."""
+    table = database.ops.quote_name(model._meta.db_table)
+    columns = ", ".join(_column(model, name) for name in names)
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":
+            marks = ", ".join(["%s"] * len(names))
+            cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks})", rows)
+            return
+        statement = f"COPY {table} ({columns}) FROM STDIN"
+        with database.wrap_database_errors, cursor.copy(statement) as copy:
             for row in rows:
-                copy.write_row(row + constants)
-        return ids
+                copy.write_row(row)
 
 
 def update(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:

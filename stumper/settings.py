@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import environ
 
 from stumper.data_folder import data_folder, secret_key
+from stumper.operations.logs import without_address
 
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -27,9 +28,11 @@ INSTALLED_APPS = [
     "stumper.accounts",
     "stumper.notices",
     "stumper.inference",
+    "stumper.operations",
     "curation",
     "reviewers",
     "grading",
+    "grading.retrieval",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -40,6 +43,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "stumper.operations.logs.log_requests",
     "stumper.web.protective_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -132,9 +136,23 @@ REST_FRAMEWORK = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": "%(levelname)s %(name)s %(message)s",
+            "rename_fields": {"levelname": "level", "name": "logger"},
+            "timestamp": "time",
+        }
+    },
+    "filters": {"private": {"()": lambda: without_address}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["private"]}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # The paths of refused requests can hold invitation and reset tokens.
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "stumper": {"level": env.str("STUMPER_LOG_LEVEL", "warning").upper()},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -11,6 +11,7 @@ from reviewers.errata import urls as errata
 from stumper.accounts.api import benchmarks
 from stumper.accounts.models import Benchmark
 from stumper.dashboard import dashboard, guidelines
+from stumper.operations.api import metrics
 from stumper.rest import no_such_route
 
 FEATURES = (private, errata, trends, tools, retrieval)
@@ -37,6 +38,7 @@ urlpatterns = [
     path("b/<slug:slug>/", include("grading.urls")),
     *(path("b/<slug:slug>/", include(feature.pages)) for feature in FEATURES),
     path("public/<slug:slug>/", include(private.visitor_pages)),
+    path("api/metrics/", metrics, name="api-metrics"),
     path("api/benchmarks/", benchmarks, name="api-benchmarks"),
     path("api/benchmarks/<slug:slug>/", include("curation.api")),
     path("api/benchmarks/<slug:slug>/", include("grading.api")),

@@ -38,13 +38,21 @@ class Cluster(Site):
 
 
 @contextmanager
+def scratch_database(postgres_url: str) -> Iterator[str]:
+    name = f"stumper_{secrets.token_hex(6)}"
+    with psycopg.connect(postgres_url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(postgres_url)._replace(path=f"/{name}").geturl()
+        finally:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
 def cluster(folder: Path, postgres_url: str, broker_url: str) -> Iterator[Cluster]:
     name = f"stumper_{secrets.token_hex(6)}"
-    database_url = urlsplit(postgres_url)._replace(path=f"/{name}").geturl()
     with ExitStack() as stack:
-        server = stack.enter_context(psycopg.connect(postgres_url, autocommit=True))
-        server.execute(f"CREATE DATABASE {name}")
-        stack.callback(server.execute, f"DROP DATABASE {name} WITH (FORCE)")
+        database_url = stack.enter_context(scratch_database(postgres_url))
         stack.callback(_forget_queue, broker_url, name)
         relays = [stack.enter_context(relay_to(url)) for url in (database_url, broker_url)]
         site = Cluster(folder, *relays, DATABASE_URL=database_url, STUMPER_QUEUE=name)

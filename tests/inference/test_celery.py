@@ -1,19 +1,14 @@
 """Celery's worker and beat for real, on PostgreSQL with each broker."""
 
-import os
-
 import pytest
 
 from benchmarks.engine.clusters import cluster
 from benchmarks.engine.processes import wait_for
 from benchmarks.engine.questions import write_sums
 from tests.inference.engine.driving import always
+from tests.services import service
 
 QUESTIONS, EACH = 200, 8
-
-
-def service(name):
-    return os.environ.get(name) or pytest.skip(f"{name} is not set")
 
 
 @pytest.fixture(params=["TEST_REDIS_URL", "TEST_RABBITMQ_URL"])

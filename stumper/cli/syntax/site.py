@@ -2,10 +2,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from stumper.cli.syntax.parts import (
-    PORT,
-    command,
-)
+from stumper.cli.syntax.parts import PORT, add_json, command
 
 
 def add(commands: Any) -> None:
@@ -19,3 +16,11 @@ def add(commands: Any) -> None:
 
     worker = command(commands, "worker", "serving.work", "run a worker without the web server")
     worker.add_argument("--parent", type=int, help=argparse.SUPPRESS)
+
+    backup = command(commands, "backup", "operations.backup", "write a live site to one file")
+    backup.add_argument("file", type=Path, help="such as stumper.zip")
+
+    restore = command(commands, "restore", "operations.restore", "fill an empty site from a backup")
+    restore.add_argument("file", type=Path)
+
+    add_json(command(commands, "doctor", "operations.doctor", "check the services", site=False))

@@ -1,0 +1,1 @@
+"""Keeping a site going: backups, health checks, logs and metrics."""

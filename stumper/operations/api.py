@@ -1,0 +1,15 @@
+from django.http import HttpResponse
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+
+from stumper.accounts.access import administrator_view
+
+
+@api_view()
+@administrator_view
+def metrics(request: Request) -> HttpResponse:
+    from prometheus_client import CONTENT_TYPE_LATEST
+
+    from stumper.operations.metrics import metrics_text
+
+    return HttpResponse(metrics_text(), CONTENT_TYPE_LATEST)
