@@ -3,8 +3,9 @@ from django.db import transaction
 
 from curation.access import RELEASE_READERS
 from curation.models import Release
-from grading.access import may_steer
+from grading.access import may_steer, require_reader
 from grading.models import Run
+from grading.private.admission import admit_run
 from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
@@ -51,7 +52,7 @@ def start_run(
     run = Run(release=release, repeats=repeats, is_text_only=is_text_only)
     instructions = instructions_for(model, describe_images)
     planned = Job(model=model, instructions=instructions, judge=judge, uses_rules=uses_rules)
-    if twin := _twin_of(run, planned):
+    if twin := twin_of(run, planned):
         if may_steer(actor, twin):
             resume_run(actor=actor, run=twin, budget=budget)
         return twin
@@ -59,6 +60,7 @@ def start_run(
     asked = items.filter(revision__image="") if is_text_only else items
     if not asked.exists():
         raise InputError(f"Every question here has an image, and {model} cannot see images.")
+    admit_run(actor, run, planned, asked, budget)
     job = create_job(
         benchmark=benchmark,
         purpose=Job.Purpose.RUN,
@@ -83,7 +85,7 @@ def judge_again(
     budget: float | None = None,
 ) -> Run:
     """The run that marks the same replies in another way. The model is not asked."""
-    require_role(actor, run.benchmark, *RELEASE_READERS)
+    require_reader(actor, run.release)
     lock_benchmark(run.benchmark)
     source = run.job
     _require_all_asked(run)
@@ -103,7 +105,7 @@ def judge_again(
         uses_rules=uses_rules,
         budget=budget,
     )
-    if twin := _twin_of(again, job):
+    if twin := twin_of(again, job):
         _require_all_asked(twin)
         if may_steer(actor, twin):
             resume_marking(twin.job, budget=twin.job.budget if budget is None else budget)
@@ -119,7 +121,7 @@ def _require_all_asked(run: Run) -> None:
         raise InputError(f"Run {run.pk} has questions still to ask. Let it finish first.")
 
 
-def _twin_of(run: Run, job: Job) -> Run | None:
+def twin_of(run: Run, job: Job) -> Run | None:
     """The stored run that has the conditions of this unsaved one."""
     return Run.objects.filter(conditions_hash=_conditions_hash(run, job)).first()
 

@@ -12,7 +12,7 @@ from django.utils.text import slugify
 
 from curation.actions.importing import import_questions
 from curation.actions.releases import release_of
-from curation.question_files import read_questions
+from curation.question_files import LabelTask, read_questions
 from grading.actions.runs import start_run
 from grading.estimates import Estimate, estimate_run
 from stumper.accounts.models import User
@@ -39,10 +39,12 @@ def evaluate(arguments: Namespace) -> int:
         model, judge = _models(actor, arguments)
         approved = [each for each in (model, judge) if each]
         approve_models(actor=actor, benchmark=benchmark, models=approved, web_search=True)
+        task = LabelTask(arguments.instruction, arguments.classes)
+        questions = read_questions(file, dict(arguments.column), task)
         imported = import_questions(
             actor=actor,
             benchmark=benchmark,
-            questions=islice(read_questions(file, dict(arguments.column)), arguments.max_samples),
+            questions=islice(questions, arguments.max_samples),
             accepted=True,
             update=True,
         )

@@ -26,6 +26,7 @@ class Reason(models.TextChoices):
     BLOCKED = "blocked", "Question blocked by a filter"
     REFUSED = "refused", "Model refused"
     MISSING = "missing", "Missing prediction"
+    NOT_ASKED = "not_asked", "Not asked yet"
     JUDGE_FAILED = "judge_failed", "Judge failed"
     UNDECIDED = "undecided", "Needs a judge or a person"
     NO_ANSWER = "no_answer", "No answer given"  # The one reason that is scored, as wrong.

@@ -15,6 +15,7 @@ from stumper.cli.syntax.parts import (
     command,
     json_object,
 )
+from stumper.cli.syntax.questions import add_label_task
 
 
 def add(commands: Any) -> None:
@@ -33,6 +34,7 @@ def add_eval(parser: Parser) -> None:
     add("file", type=Path, nargs="?", help=QUESTION_FILE)
     add("--dataset", type=Path, metavar="FILE", help="the same as file")
     add_columns(parser)
+    add_label_task(parser)
     add = parser.add_argument
     add("--model", metavar="NAME")
     add("--predictions", type=Path, metavar="FILE", help="judge these replies, and ask no model")

@@ -167,6 +167,13 @@ class Call(Permanent):
     seconds = models.FloatField(null=True)
     at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["model", "failure"], condition=models.Q(failure__gt=""), name="failed_calls"
+            )
+        ]
+
 
 class Verdict(Permanent):
     reply = models.ForeignKey(Call, models.PROTECT, related_name="verdicts")

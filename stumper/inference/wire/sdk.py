@@ -45,7 +45,7 @@ class Sdk(openai.AsyncOpenAI):
             first = super()._build_request(options.model_copy(update={"content": None}), **details)
             first.headers.pop("Content-Length", None)  # aiohttp counts each body.
             self._first_requests[options.url] = first
-        body = httpx2.ByteStream(options.content)
+        body = httpx2.ByteStream(options.content or b"")
         request = httpx2.Request(
             first.method, first.url, headers=first.headers, stream=body, extensions=first.extensions
         )
