@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                             ("blocked", "Question blocked by a filter"),
                             ("refused", "Model refused"),
                             ("missing", "Missing prediction"),
+                            ("not_asked", "Not asked yet"),
                             ("judge_failed", "Judge failed"),
                             ("undecided", "Needs a judge or a person"),
                             ("no_answer", "No answer given"),
@@ -172,6 +173,7 @@ class Migration(migrations.Migration):
                             ("blocked", "Question blocked by a filter"),
                             ("refused", "Model refused"),
                             ("missing", "Missing prediction"),
+                            ("not_asked", "Not asked yet"),
                             ("judge_failed", "Judge failed"),
                             ("undecided", "Needs a judge or a person"),
                             ("no_answer", "No answer given"),
@@ -195,9 +197,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.AddField(
             model_name="attempt",
@@ -493,6 +492,34 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Approval",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("python_tool", models.BooleanField(default=False)),
+                (
+                    "benchmark",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="approvals",
+                        to="accounts.benchmark",
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="approvals",
+                        to="inference.modelconfig",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Problem",
             fields=[
                 (
@@ -702,38 +729,17 @@ class Migration(migrations.Migration):
                 to="inference.worker",
             ),
         ),
-        migrations.CreateModel(
-            name="Approval",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("python_tool", models.BooleanField(default=False)),
-                (
-                    "benchmark",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="approvals",
-                        to="accounts.benchmark",
-                    ),
-                ),
-                (
-                    "model",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="approvals",
-                        to="inference.modelconfig",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("benchmark", "model"), name="approved_once")
-                ],
-            },
+        migrations.AddIndex(
+            model_name="call",
+            index=models.Index(
+                condition=models.Q(("failure__gt", "")),
+                fields=["model", "failure"],
+                name="failed_calls",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="approval",
+            constraint=models.UniqueConstraint(fields=("benchmark", "model"), name="approved_once"),
         ),
         migrations.AddConstraint(
             model_name="turn",
