@@ -26,17 +26,20 @@ class Shortlists:
         self.positions: list[Positions] = [np.empty(0, np.intp)] * queries
         self.scores: list[Scores] = [np.empty(0, np.float32)] * queries
 
+    def contenders(self, query: int, scores: Scores, error: float = 0) -> Positions:
+        """Where the scores are that may reach the cut-off, if each may be off by `error`."""
+        kept = self.scores[query]
+        floor = kept[-1] - error if len(kept) == self.depth else -np.inf
+        good = np.flatnonzero(scores >= floor)
+        if len(good) > self.depth:
+            rivals = scores[good]
+            good = good[rivals >= np.partition(rivals, -self.depth)[-self.depth] - 2 * error]
+        return good
+
     def offer(self, query: int, positions: Positions, scores: Scores) -> None:
-        # Scores that tie with the cut-off go on to be compared by id.
-        if len(self.scores[query]) == self.depth:
-            good = np.flatnonzero(scores >= self.scores[query][-1])
-            positions, scores = positions[good], scores[good]
-        if len(scores) > self.depth:
-            good = np.flatnonzero(scores >= np.partition(scores, -self.depth)[-self.depth])
-            positions, scores = positions[good], scores[good]
-        if len(scores):
-            positions = np.concatenate([self.positions[query], positions])
-            scores = np.concatenate([self.scores[query], scores])
+        if len(good := self.contenders(query, scores)):
+            positions = np.concatenate([self.positions[query], positions[good]])
+            scores = np.concatenate([self.scores[query], scores[good]])
             best = np.lexsort((-self.id_ranks[positions], -scores))[: self.depth]
             self.positions[query], self.scores[query] = positions[best], scores[best]
 
