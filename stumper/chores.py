@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from curation.actions.uploads import discard_old_uploads
+from grading.retrieval.supervisor import Supervisor
 from reviewers.actions.chasing import chase_reviews
 from stumper.notices.mail import send_mail_in_background
 
@@ -25,6 +26,7 @@ class Chore:
 
 CHORES = (
     Chore(send_mail_in_background, 2),
+    Chore(Supervisor().attend_to_retrieval_runs, 2),
     Chore(chase_reviews, 60),
     Chore(discard_old_uploads, 600),
 )

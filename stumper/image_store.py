@@ -1,6 +1,6 @@
 """Images in Django's storage, named by the hash of their bytes."""
 
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 
 from stumper.images import Image, clean_image, data_uri
@@ -9,12 +9,16 @@ from stumper.images import Image, clean_image, data_uri
 def store_image(image: Image | None) -> str:
     if image is None:
         return ""
-    name = image.name
+    return store_once(image.name, ContentFile(image.data))
+
+
+def store_once(name: str, content: File) -> str:
+    """For a name that stands for its content."""
     # A file of another size was cut short by a crash.
-    if default_storage.exists(name) and default_storage.size(name) != len(image.data):
+    if default_storage.exists(name) and default_storage.size(name) != content.size:
         default_storage.delete(name)
     if not default_storage.exists(name):
-        default_storage.save(name, ContentFile(image.data))
+        default_storage.save(name, content)
     return name
 
 

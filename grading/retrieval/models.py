@@ -4,27 +4,27 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from grading.retrieval.methods.data import DEPTH
 from stumper.accounts.models import Benchmark, User
 from stumper.inference.models import Endpoint
 
-USUAL_DEPTH, MOST_DEPTH = 100, 1000
-
 
 class Dataset(models.Model):
-    """Its documents, queries and judgements are files named by `content_hash`, and never change."""
+    """Its documents, queries and judgements are in a file named by `content_hash`."""
 
     benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="datasets")
     name = models.CharField(max_length=100)
     description = models.TextField(blank=True)
     groups = models.JSONField(default=list)
     is_private = models.BooleanField()
+    language = models.CharField(max_length=20)  # For BM25's stems and stop words.
     content_hash = models.CharField(max_length=64)
     statistics = models.JSONField()
     warnings = models.JSONField(default=list)
     samples = models.JSONField(default=list)
     # What every reranker is given: this run's best `depth` documents for each query.
     first_stage = models.ForeignKey("Run", models.PROTECT, null=True, related_name="+")
-    depth = models.PositiveIntegerField(default=USUAL_DEPTH)
+    depth = models.PositiveIntegerField(default=DEPTH)
     imported_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -97,6 +97,13 @@ class Ranker(models.Model):
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     is_offered = models.BooleanField(default=True)  # Not if a command made it, or it was retired.
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind"], condition=models.Q(kind=Kind.BM25), name="one_bm25"
+            )
+        ]
+
     def __str__(self) -> str:
         name = self.name or self.model_id
         return f"{name} (uploaded)" if self.kind == Kind.UPLOADED else name
@@ -140,6 +147,7 @@ class Run(models.Model):
     ranker = models.ForeignKey(Ranker, models.PROTECT, related_name="runs")
     first_stage = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     depth = models.PositiveIntegerField(null=True)
+    language = models.CharField(max_length=20, blank=True)  # Only for BM25.
     started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     started_at = models.DateTimeField(default=timezone.now)
     is_for_commands = models.BooleanField(default=False)
@@ -154,8 +162,10 @@ class Run(models.Model):
     error = models.TextField(blank=True)
 
     ndcg_at_10 = models.FloatField(null=True)
+    standard_error = models.FloatField(null=True)
     figures = models.JSONField(default=dict)
-    ranking_file = models.CharField(max_length=200, blank=True)
+    notes = models.JSONField(default=list)
+    ranking_hash = models.CharField(max_length=64, blank=True)
 
     @property
     def benchmark_id(self) -> int:
