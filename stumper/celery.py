@@ -30,6 +30,7 @@ app.conf.update(
     task_routes={TASK: route},
     control_exchange=QUEUE,
     event_exchange=f"{QUEUE}.events",
+    worker_hijack_root_logger=False,  # Its lines are JSON, like ours.
     task_ignore_result=True,
     task_publish_retry=False,
     # One engine drives hundreds of calls. The second thread discards messages while it is busy.

@@ -8,6 +8,7 @@ from curation.actions.uploads import discard_old_uploads
 from grading.retrieval.supervisor import Supervisor
 from reviewers.actions.chasing import chase_reviews
 from stumper.notices.mail import send_mail_in_background
+from stumper.operations.heartbeats import HEARTBEAT_SECONDS, leave_heartbeat
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Chore:
 CHORES = (
     Chore(send_mail_in_background, 2),
     Chore(Supervisor().attend_to_retrieval_runs, 2),
+    Chore(leave_heartbeat, HEARTBEAT_SECONDS),
     Chore(chase_reviews, 60),
     Chore(discard_old_uploads, 600),
 )

@@ -74,7 +74,9 @@ def board_of(benchmark: Benchmark, group: str = "", access: str = "") -> Board:
     ]
     entries = _entries(benchmark, datasets)
     _rank(entries)
-    entries.sort(key=lambda e: (e.standing.rank if e.standing else math.inf, -len(e.scores), e.name))
+    entries.sort(
+        key=lambda e: (e.standing.rank if e.standing else math.inf, -len(e.scores), e.name)
+    )
     return Board(datasets, entries, [groups[key] for key in sorted(groups)], group, access)
 
 

@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 
 from grading.exports import SVG
 from grading.exports.typesetting import Table, as_latex, as_markdown
+from grading.publishing.actions import publish_table
 from grading.retrieval import exposure, files
 from grading.retrieval.boards import Board, Entry, Score, describe_board
 from grading.retrieval.methods.figures import MAIN
 from grading.retrieval.methods.trec import run_lines
 from grading.retrieval.models import Run
 from grading.retrieval.reranking import COLUMNS, QUALITIES, TIMES, Rerankers, quality_plot
-from stumper.accounts.models import User
+from stumper.accounts.models import Benchmark, User
+from stumper.errors import InputError
 from stumper.filters import UNKNOWN
 from stumper.tables import csv_lines
 
@@ -97,7 +99,9 @@ def reranker_rows(table: Rerankers) -> list[tuple[str, Run]]:
 def reranker_table(table: Rerankers) -> Table:
     rows = [[name, *reranker_cells(run)] for name, run in reranker_rows(table)]
     given = f"Each reranker got the same {table.dataset.depth} best documents for each query"
-    return Table(["Model", *COLUMNS.values()], rows, 1, [f"{given} of {table.dataset}.", RERANKER_NOTE])
+    return Table(
+        ["Model", *COLUMNS.values()], rows, 1, [f"{given} of {table.dataset}.", RERANKER_NOTE]
+    )
 
 
 def reranker_csv(table: Rerankers) -> Iterator[str]:
@@ -120,7 +124,9 @@ class Format(NamedTuple):
     write: Callable[[Any], Iterable[str]]
 
 
-def _formats(csv: Callable[[Any], Iterable[str]], table: Callable[[Any], Table]) -> dict[str, Format]:
+def _formats(
+    csv: Callable[[Any], Iterable[str]], table: Callable[[Any], Table]
+) -> dict[str, Format]:
     return {
         "csv": Format("CSV", ".csv", "text/csv", csv),
         "markdown": Format(
@@ -136,6 +142,12 @@ BOARD_FORMATS = _formats(board_csv, board_table)
 RERANKER_FORMATS = _formats(reranker_csv, reranker_table) | {
     "plot": Format("Plot SVG", ".svg", SVG, lambda table: [quality_plot(table)])
 }
+
+
+def publish(actor: User, benchmark: Benchmark, title: str, table: Table) -> None:
+    if not table.rows:
+        raise InputError("There is nothing to publish yet.")
+    publish_table(actor=actor, benchmark=benchmark, title=title, table=table)
 
 
 def trec_lines(actor: User, run: Run) -> Iterator[str]:

@@ -31,9 +31,11 @@ class Lease:
         self.token = uuid.uuid4()
         self.progress: dict[str, Any] = {"step": "Starting", "done": 0, "total": 0}
 
-    def take(self, *states: str) -> bool:
+    def take(self, *states: str, for_commands: bool) -> bool:
         free = Run.objects.filter(pk=self.run.pk, state__in=states)
-        return bool(free.update(state=Run.State.RUNNING, lease=self.token, **self.progress))
+        self.run.is_for_commands = for_commands
+        held = {"state": Run.State.RUNNING, "lease": self.token, "is_for_commands": for_commands}
+        return bool(free.update(**held, **self.progress))
 
     def update(self, **values: Any) -> bool:
         """False, with nothing written, if the run was cancelled or taken over."""

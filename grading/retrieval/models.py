@@ -38,6 +38,10 @@ class Dataset(models.Model):
         return self.name
 
     @property
+    def sample_ids(self) -> list[str]:
+        return [sample["id"] for sample in self.samples]
+
+    @property
     def access(self) -> str:
         return "private" if self.is_private else "open"
 
@@ -68,8 +72,7 @@ class Ranker(models.Model):
     model_id = models.CharField(
         "model id",
         max_length=500,
-        help_text="As the endpoint spells it. For a local model, its name on Hugging Face or a "
-        "folder on the workers’ machines.",
+        help_text="As the endpoint spells it. For a local model, its name on Hugging Face.",
     )
     name = models.CharField(
         "display name", max_length=200, blank=True, help_text="The model id, if left empty."

@@ -32,6 +32,7 @@ def import_dataset(
     language: str = "en",
     description: str = "",
     groups: Iterable[str] = (),
+    sample_ids: Sequence[str] = (),
     reuse: bool = False,
 ) -> Dataset:
     """With `reuse`, contents that are here already are no error, and a taken name is varied."""
@@ -44,6 +45,7 @@ def import_dataset(
     )
     _describe(dataset, name, description, groups, language)
     dataset.content_hash = files.store_contents(contents)  # Slow, so not under the lock.
+    dataset.samples = _samples(dataset, sample_ids)
     with transaction.atomic():
         lock_benchmark(benchmark)
         if same := benchmark.datasets.filter(content_hash=dataset.content_hash).first():
@@ -53,10 +55,10 @@ def import_dataset(
         if reuse and _is_name_taken(dataset):
             dataset.name = f"{dataset.name[: LONGEST_NAME - 9]}-{dataset.content_hash[:8]}"
         _save(actor, dataset, "dataset.imported")
+        _log_samples(actor, dataset)
     return dataset
 
 
-@transaction.atomic
 def edit_dataset(
     *,
     actor: User,
@@ -65,22 +67,19 @@ def edit_dataset(
     description: str,
     groups: Iterable[str],
     language: str,
+    sample_ids: Sequence[str] | None = None,
 ) -> None:
-    _lock(actor, dataset)
-    _describe(dataset, name, description, groups, language)
-    _save(actor, dataset, "dataset.edited")
-
-
-def choose_samples(*, actor: User, dataset: Dataset, query_ids: Sequence[str]) -> None:
-    """These queries, with some of their relevant documents, are shown to researchers."""
+    """Samples are queries that researchers see, each with some of its relevant documents."""
     require_role(actor, dataset.benchmark, Role.ORGANISER)
-    samples = _samples(dataset, list(dict.fromkeys(query_ids))) if query_ids else []
+    is_resampled = sample_ids is not None and list(sample_ids) != dataset.sample_ids
+    samples = _samples(dataset, sample_ids or ()) if is_resampled else []
     with transaction.atomic():
         _lock(actor, dataset)
-        dataset.samples = samples
+        _describe(dataset, name, description, groups, language)
+        if is_resampled:
+            dataset.samples = samples
+            _log_samples(actor, dataset)
         _save(actor, dataset, "dataset.edited")
-        if samples:
-            exposure.log_exposure(actor, dataset, exposure.SAMPLED, queries=len(samples))
 
 
 @transaction.atomic
@@ -117,7 +116,8 @@ def _lock(actor: User, dataset: Dataset) -> None:
 def _describe(
     dataset: Dataset, name: str, description: str, groups: Iterable[str], language: str
 ) -> None:
-    Language(language)
+    language = language.strip().lower()[:20]
+    Language(language)  # It refuses what is no language code.
     if len(description) > LONGEST_DESCRIPTION or "\0" in description:
         raise InputError(f"A description is text of at most {LONGEST_DESCRIPTION:,} characters.")
     # "Legal" joins the group "legal" if another data set is in that.
@@ -149,7 +149,14 @@ def _save(actor: User, dataset: Dataset, event: str) -> None:
     record(actor, event, dataset, name=dataset.name, access=dataset.access)
 
 
-def _samples(dataset: Dataset, query_ids: list[str]) -> list[dict[str, Any]]:
+def _log_samples(actor: User, dataset: Dataset) -> None:
+    if dataset.samples:
+        exposure.log_exposure(actor, dataset, exposure.SAMPLED, queries=len(dataset.samples))
+
+
+def _samples(dataset: Dataset, query_ids: Sequence[str]) -> list[dict[str, Any]]:
+    if not (query_ids := list(dict.fromkeys(query_ids))):
+        return []
     if len(query_ids) > MOST_SAMPLES:
         raise InputError(f"Choose at most {MOST_SAMPLES} samples.")
     queries, qrels = files.judged_queries(dataset)

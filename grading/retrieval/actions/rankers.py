@@ -65,8 +65,14 @@ def approve_rankers(*, actor: User, benchmark: Benchmark, rankers: Collection[Ra
         _cancel(Run.objects.filter(ranker=approval.ranker_id, **private))
         record(actor, "ranker.unapproved", benchmark, ranker=approval.ranker_id)
     for ranker in rankers:
-        if Approval.objects.get_or_create(benchmark=benchmark, ranker=ranker)[1]:
-            record(actor, "ranker.approved", benchmark, ranker=ranker.pk)
+        approve_ranker(actor=actor, benchmark=benchmark, ranker=ranker)
+
+
+@transaction.atomic
+def approve_ranker(*, actor: User, benchmark: Benchmark, ranker: Ranker) -> None:
+    require_role(actor, benchmark, Role.ORGANISER)
+    if Approval.objects.get_or_create(benchmark=benchmark, ranker=ranker)[1]:
+        record(actor, "ranker.approved", benchmark, ranker=ranker.pk)
 
 
 def _cancel(runs: QuerySet[Run]) -> None:

@@ -94,7 +94,9 @@ def upload_run(*, actor: User, dataset: Dataset, name: str, path: Path) -> Run:
     with transaction.atomic():
         lock_benchmark(dataset.benchmark)
         uploaded = Ranker.objects.filter(kind=Kind.UPLOADED, benchmark=dataset.benchmark)
-        ranker = next((each for each in uploaded if name_key(each.model_id) == name_key(name)), None)
+        ranker = next(
+            (each for each in uploaded if name_key(each.model_id) == name_key(name)), None
+        )
         if ranker and ranker.added_by != actor and Role.ORGANISER not in roles:
             raise InputError(f"{ranker.added_by} uploads runs as {name}. Choose another name.")
         ranker = ranker or Ranker.objects.create(
@@ -124,10 +126,10 @@ def _lock(actor: User, run: Run) -> None:
 
 def _queue(actor: User, run: Run, for_commands: bool) -> None:
     both = Run.objects.filter(pk__in=[run.pk, run.first_stage_id or run.pk])
-    again = {"state": Run.State.QUEUED, "error": "", "deaths": 0, "is_for_commands": for_commands}
-    both.filter(state__in=STOPPED).update(**again)
-    if not for_commands:  # One that a command was stopped before taking.
-        both.filter(state=Run.State.QUEUED).update(**again)
+    both.filter(state__in=STOPPED).update(
+        state=Run.State.QUEUED, error="", deaths=0, is_for_commands=for_commands
+    )
+    if not for_commands:
         wake_workers()
     run.refresh_from_db()
     if not run.is_finished:
