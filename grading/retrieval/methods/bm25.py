@@ -17,7 +17,7 @@ from grading.retrieval.methods.data import (
     unwatched,
 )
 from grading.retrieval.methods.ordering import Positions, Scores, Shortlists
-from grading.retrieval.methods.words import Language, words
+from grading.retrieval.methods.words import Language, TermMaker, words
 
 K1, B = 1.5, 0.75
 BLOCK = 2000
@@ -34,9 +34,9 @@ def bm25(
     progress: Progress = unwatched,
 ) -> Retrieved:
     """A document that shares no term with a query is not among its results."""
-    rules = Language(language)
+    term_of = Language(language).term_maker()
     started = perf_counter()
-    vocabulary = _Vocabulary(rules, queries)
+    vocabulary = _Vocabulary(term_of, queries)
     index = _Index(corpus, vocabulary, progress)
     shortlists = Shortlists(index.ids, len(queries), depth)
     indexed = perf_counter()
@@ -56,15 +56,15 @@ def bm25(
 class _Vocabulary(dict[str, int]):
     """A word's term number. Terms in no query add to a document's length, and need no index."""
 
-    def __init__(self, language: Language, queries: Queries) -> None:
-        self.language = language
-        asked = {language.term(word) for text in queries.values() for word in words(text)}
+    def __init__(self, term_of: TermMaker, queries: Queries) -> None:
+        self.term_of = term_of
+        asked = {term_of(word) for text in queries.values() for word in words(text)}
         self.numbers = {term: number for number, term in enumerate(filter(None, asked))}
 
     def __missing__(self, word: str) -> int:
         if len(self) >= MAX_REMEMBERED_WORDS:
             self.clear()
-        term = self.language.term(word)
+        term = self.term_of(word)
         self[word] = number = LEFT_OUT if term is None else self.numbers.get(term, UNASKED)
         return number
 

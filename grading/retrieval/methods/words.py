@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 from operator import add
 
 from grading.retrieval.methods.data import from_extra
 from stumper.errors import InputError
+
+TermMaker = Callable[[str], str | None]  # None for a word that is left out.
 
 STOP_WORD_LISTS = {
     "de": "GERMAN", "en": "EN", "es": "SPANISH", "fr": "FRENCH", "it": "ITALIAN", "nl": "DUTCH",
@@ -53,20 +56,24 @@ class Language:
     """The stop words and the Snowball stemmer of a language, where it has them."""
 
     def __init__(self, code: str) -> None:
-        code = re.split("[-_]", code.strip().lower())[0]
-        if code != "none" and not re.fullmatch("[a-z]{2}", code):
+        self.code = re.split("[-_]", code.strip().lower())[0]
+        if self.code != "none" and not re.fullmatch("[a-z]{2}", self.code):
             raise InputError(f'"{code}" is no language code. Give one such as en or ja, or none.')
-        self.stop_words: frozenset[str] = frozenset()
-        if code in STOP_WORD_LISTS:
-            lists = from_extra("bm25s.stopwords", "retrieval")
-            self.stop_words = frozenset(getattr(lists, f"STOPWORDS_{STOP_WORD_LISTS[code]}"))
-        try:
-            self.stem = from_extra("Stemmer", "retrieval").Stemmer(code, 0).stemWord
-        except KeyError:
-            self.stem = str
 
-    def term(self, word: str) -> str | None:
-        """None for a word that is left out."""
-        if _UNSPACED_RUN.match(word):
-            return word
-        return None if len(word) < 2 or word in self.stop_words else self.stem(word)
+    def term_maker(self) -> TermMaker:
+        """Loads the libraries, which checking a code does without."""
+        stop_words: frozenset[str] = frozenset()
+        if name := STOP_WORD_LISTS.get(self.code):
+            lists = from_extra("bm25s.stopwords", "retrieval")
+            stop_words = frozenset(getattr(lists, f"STOPWORDS_{name}"))
+        try:
+            stem = from_extra("Stemmer", "retrieval").Stemmer(self.code, 0).stemWord
+        except KeyError:
+            stem = str
+
+        def term(word: str) -> str | None:
+            if _UNSPACED_RUN.match(word):
+                return word
+            return None if len(word) < 2 or word in stop_words else stem(word)
+
+        return term
