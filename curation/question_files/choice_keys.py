@@ -7,6 +7,7 @@ from functools import cached_property
 from string import ascii_uppercase
 
 from stumper.errors import InputError
+from stumper.judging.numbered import marked_number
 
 _LETTER = re.compile(r"(?:(?:option|choice)[ _]?)?\(?([a-z])(?:[.):]\s*(.*))?", re.I | re.S | re.A)
 _POSITION = re.compile(r"(\d\d?)(?:\.0)?")  # pandas writes 2.0 in a column that has gaps.
@@ -26,6 +27,10 @@ def readings(key: str, choices: Sequence[str], styles: Style) -> dict[Style, int
     if letter := _LETTER.fullmatch(key):
         position = ascii_uppercase.index(letter[1].upper())
         if not letter[2] or letter[2] in choices[position : position + 1]:
+            found[Style.LETTER] = position
+    if key not in choices and (marked := marked_number(key)):  # ③ or (3) is a label, like C.
+        position = marked[0] - 1
+        if not marked[1] or marked[1] in choices[position : position + 1]:
             found[Style.LETTER] = position
     same = [at for at, choice in enumerate(choices) if choice == key] or [
         at for at, choice in enumerate(choices) if len(key) > 3 and choice.lower() == key.lower()

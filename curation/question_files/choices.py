@@ -9,6 +9,7 @@ from curation.content import MAX_CHOICES
 from curation.question_files.cells import is_placeholder, items, structure, text
 from curation.question_files.layout import Layout
 from stumper.errors import InputError
+from stumper.judging.numbered import numbered_choices, without_numbers
 
 Choices = tuple[str, ...]
 
@@ -43,6 +44,12 @@ def listed_choices(row: dict[str, Any], layout: Layout) -> tuple[Choices, list[s
         labels, choices = items(given, "choice's label"), items(cell, "choice", "\n|;")
     while choices and not choices[-1]:
         choices.pop()
+    if len(choices) == 1 and without_numbers(choices):  # All on one line: ① 2 ② 4 ③ 6.
+        bare = numbered_choices(choices[0]) or choices
+    else:
+        bare = without_numbers(choices) or []
+    if bare:
+        return _checked(bare), labels or [str(number + 1) for number in range(len(bare))]
     return _checked(_without_letters(choices)), labels[: len(choices)]
 
 

@@ -17,6 +17,7 @@ from curation.question_files.labels import add_labels
 from curation.question_files.layout import Layout
 from curation.question_files.pictures import Pictures
 from stumper.errors import InputError
+from stumper.judging.numbered import marked_number, numbered_choices
 from stumper.tables import Number
 
 _HLE_TYPES = ("exactMatch", "multipleChoice")
@@ -139,11 +140,16 @@ def _add_written_choices(content: Content, answer_type: Any) -> None:
             content.text, content.choices, content.answer = stem, choices, ascii_uppercase[position]
         elif declared or len(content.answer) == 1:
             raise InputError(f'The answer "{content.answer[:80]}" is not among the choices.')
-    elif declared:
+    elif declared and not _names_numbered_choice(content):
         # Choices written in some other way stay in the text, and the key is matched exactly.
         letter = re.escape(content.answer.strip("()."))
         if not re.search(rf"(?<!\w){letter}\s?[.):\]]", content.text, re.IGNORECASE):
             raise InputError("It is marked as multiple choice, but has no choice for its answer.")
+
+
+def _names_numbered_choice(content: Content) -> bool:
+    number, _ = marked_number(content.answer) or marked_number(f"({content.answer})") or (0, "")
+    return 1 <= number <= len(numbered_choices(content.text))
 
 
 def _rationale(cell: Any) -> str:
