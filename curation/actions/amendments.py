@@ -24,6 +24,7 @@ from stumper.notices.actions import notify
 
 OWN = "Another organiser must decide on your own question."
 REVISED = "The question has been revised since you opened it. Read it again."
+REPLACED = "That correction has been replaced or settled. Look again."
 MAX_REASON_LENGTH = 2000
 
 
@@ -103,26 +104,29 @@ def propose_correction(
 
 
 @transaction.atomic
-def approve_correction(*, actor: User, question: Question, correction_id: int) -> Amendment:
-    correction = _take_correction(actor, question, correction_id)
+def approve_correction(*, actor: User, correction: Correction) -> Amendment:
+    question = _take(actor, correction)
     prepared = _checked(question, content_of(correction.draft), correction.based_on.number)
     return _revise(actor, question, prepared, correction.reason)
 
 
 @transaction.atomic
-def decline_correction(*, actor: User, question: Question, correction_id: int) -> None:
-    _take_correction(actor, question, correction_id)
-    record(actor, "correction.declined", question, correction=correction_id)
+def decline_correction(*, actor: User, correction: Correction) -> None:
+    question = _take(actor, correction)
+    record(actor, "correction.declined", question, correction=correction.pk)
     text = f"The correction to your question {question.pk} is declined."
     notify(question.author_ids, question.benchmark, text, "question", question.pk)
 
 
-def _take_correction(actor: User, question: Question, pk: int) -> Correction:
-    lock_as_decider(actor, question)
-    if not (correction := Correction.objects.filter(question=question, pk=pk).first()):
-        raise InputError("That correction has been replaced or settled. Look again.")
-    Correction.objects.filter(pk=pk).delete()
-    return correction
+STEPS = {"retire": retire_question, "reinstate": reinstate_question}
+SETTLEMENTS = {"approve": approve_correction, "decline": decline_correction}
+
+
+def _take(actor: User, correction: Correction) -> Question:
+    lock_as_decider(actor, correction.question)
+    if not Correction.objects.filter(pk=correction.pk).delete()[0]:
+        raise InputError(REPLACED)
+    return correction.question
 
 
 def _checked(question: Question, content: Content, based_on: int) -> revisions.Prepared:

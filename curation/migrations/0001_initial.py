@@ -109,6 +109,7 @@ class Migration(migrations.Migration):
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("author_agrees", models.BooleanField(null=True)),
                 ("answer", models.TextField(blank=True)),
+                ("is_unheld", models.BooleanField(default=False)),
                 ("ruling", models.TextField(blank=True)),
                 ("right_key", models.TextField(blank=True)),
                 (

@@ -41,6 +41,7 @@ class ErrorReport(models.Model):
     answer = models.TextField(blank=True)
 
     reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    is_unheld = models.BooleanField(default=False)  # No reviewer was found. Organisers know.
     ruling = models.TextField(blank=True)  # If upheld, this is the erratum that readers see.
     right_key = models.TextField(blank=True)
     finder = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -61,13 +62,18 @@ class ErrorReport(models.Model):
         return (own.prompt_hash, own.key_hash) == (revision.prompt_hash, revision.key_hash)
 
     @staticmethod
-    def applying_to(path: str) -> models.Q:
-        """`applies_to` as a filter, for the revision at a path from the report."""
-        same = models.Q(
+    def same_text_and_key(path: str) -> models.Q:
+        """As the revision at a path from the report."""
+        return models.Q(
             revision__prompt_hash=models.F(f"{path}__prompt_hash"),
             revision__key_hash=models.F(f"{path}__key_hash"),
         )
-        return models.Q(revision=models.F(path)) | same & ~models.Q(kind=ErrorReport.Kind.OTHER)
+
+    @classmethod
+    def applying_to(cls, path: str) -> models.Q:
+        """`applies_to` as a filter."""
+        lasting = cls.same_text_and_key(path) & ~models.Q(kind=cls.Kind.OTHER)
+        return models.Q(revision=models.F(path)) | lasting
 
     @property
     def remedy(self) -> str:
@@ -109,6 +115,10 @@ class RunCheck(models.Model):
     raised = models.PositiveIntegerField()
     held_back = models.PositiveIntegerField()
     at = models.DateTimeField()
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"models": self.models_compared, "raised": self.raised, "held_back": self.held_back}
 
 
 class Correction(models.Model):

@@ -1,26 +1,39 @@
-"""Who audits which question. The caller holds the benchmark."""
+"""Who audits which question. Callers hold the benchmark, but for the chore."""
 
 from collections import Counter
 from functools import cache
 
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from curation.access import ROLE_OF_ROUND
 from curation.impartiality import authors_of, marks_avoided, qualified_reviewers
 from curation.models import Assignment, Question
 from curation.models.assignments import AUDIT_ROUND, ReviewPolicy
+from curation.models.errata import TIME_TO_RESPOND
 from curation.transitions import lock
 from reviewers.access.audits import cases_audited_by
 from reviewers.expertise import Expertise
 from reviewers.models.quality import AuditCase, Stage
 from stumper import bulk
 from stumper.accounts.access import organiser_ids
+from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, User
 from stumper.notices.actions import notify
 
 Status = Assignment.Status
+
+
+def chase_audits() -> None:
+    """Workers call this now and then. It passes on cases that are overdue, or that nobody holds."""
+    is_held = Q(assignment__status=Status.OPEN, changed_at__gte=timezone.now() - TIME_TO_RESPOND)
+    stuck = AuditCase.objects.filter(~is_held, stage=Stage.FIRST_LOOK)
+    for benchmark in Benchmark.objects.filter(pk__in=stuck.values("audit__benchmark")):
+        with transaction.atomic():
+            lock_benchmark(benchmark)
+            assign_auditors(benchmark, stuck.filter(audit__benchmark=benchmark))
 
 
 def give_up_audits(auditor: User, benchmark: Benchmark) -> int:

@@ -1,1 +1,0 @@
-"""Error reports, from the first claim to the ruling."""

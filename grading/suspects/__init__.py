@@ -1,0 +1,1 @@
+"""Questions that the stored runs call into doubt."""
