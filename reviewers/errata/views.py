@@ -123,7 +123,7 @@ def correct(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResp
             return redirect("question", benchmark.slug, pk)
     if errata := access.errata_of(question.current):
         form.initial["reason"] = errata[-1].ruling
-        form.initial |= {"answer": each.right_key for each in errata if each.right_key}
+        form.initial["answer"] = errata[-1].right_key or question.current.answer
     context = {
         "question": question,
         "form": form,
