@@ -1,21 +1,21 @@
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
 
 from curation.models import Release, ReleaseItem, Revision
-from curation.models.releases import ReleaseNote, Sample
-from curation.releases.differences import change_log
+from curation.models.releases import ReleaseNote, Removal, Sample
 from curation.releases.entries import Entry, entries_of, revisions_in
 from curation.releases.hashing import content_hash
+from curation.releases.parts import parts_of
 from curation.releases.planning import Plan, Recipe, basis_of, place, plan_release, usual_percent
 from curation.releases.relatives import ever_private, ever_public, families_of
+from curation.releases.statistics import strata_of
 from stumper import bulk
 from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
-from stumper.accounts.models import AuditEvent, Benchmark, Role, User
+from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
 
 MAX_NAME_LENGTH = 90
@@ -41,49 +41,39 @@ def seal_release(
     plan = plan_release(benchmark, Recipe(**recipe))  # It can take seconds, so it holds no lock.
     if fingerprint and fingerprint != plan.fingerprint:
         raise InputError(CHANGED_MEANWHILE)
-    if obstacle := obstacle_to(plan):
-        raise InputError(obstacle)
-    sides = [(False, plan.public), (True, plan.private)]
-    hashes = [content_hash([each.revision_id for each in entries]) for _, entries in sides]
+    if plan.obstacle:
+        raise InputError(plan.obstacle)
+    parts = parts_of(benchmark, plan)
+    hashes = [content_hash([each.revision_id for each in part.entries]) for part in parts]
 
     with transaction.atomic():
         lock_benchmark(benchmark)
         _check_name(benchmark, name)
         if plan.basis != basis_of(benchmark):
             raise InputError(CHANGED_MEANWHILE)
-        parts: list[Release] = []
-        for (is_private, entries), hashed in zip(sides, hashes, strict=True):
-            if entries:
-                part = Release(
-                    benchmark=benchmark,
-                    name=name + PRIVATE_SUFFIX if parts else name,
-                    description=description,
-                    content_hash=hashed,
-                    is_private=is_private,
-                    public_part=parts[0] if parts else None,
-                    previous=benchmark.releases.filter(is_private=is_private).order_by("pk").last(),
-                    private_percent=plan.private_percent,
-                    seed=plan.recipe.seed,
-                )
-                parts.append(_seal(actor, part, entries))
-        _add_notes(parts, plan.recipe)
-        if plan.published:
-            record(actor, "release.published_private", parts[0], ids=plan.published)
-    return parts[0]
-
-
-def obstacle_to(plan: Plan) -> str:
-    """Why the plan cannot be sealed, or ""."""
-    if not plan.public and not plan.private:
-        return "Every accepted question is removed or held back, so there is nothing to release."
-    is_split_wanted = plan.recipe.private_percent and not plan.recipe.publish_all
-    if is_split_wanted and not plan.private:
-        return (
-            "No question would be private. One that was ever public stays so, and near-duplicates "
-            f"and variants stay together (the largest such group has {plan.largest_family:,}). "
-            "Add questions, raise the private share, or set it to 0."
-        )
-    return ""
+        sealed: list[Release] = []
+        for part, hashed in zip(parts, hashes, strict=True):
+            release = Release(
+                benchmark=benchmark,
+                name=name + PRIVATE_SUFFIX if sealed else name,
+                description=description,
+                content_hash=hashed,
+                is_private=part.is_private,
+                public_part=sealed[0] if sealed else None,
+                previous=part.previous,
+                private_percent=plan.private_percent,
+                seed=plan.recipe.seed,
+            )
+            detail = {"made_public": plan.published, "held_back": plan.held_back}
+            sealed.append(_seal(actor, release, part.entries, **detail))
+            # A reason goes with the part that it changed, so a private question's stays private.
+            notes = [(each.question_id, each.reason) for each in part.changes if each.reason]
+            bulk.insert(ReleaseNote, ["question", "reason"], notes, release=release.pk)
+        for uids, is_removed in ((plan.recipe.remove, True), (plan.recipe.readd, False)):
+            for batch in bulk.batches(uids):
+                ids = list(benchmark.questions.filter(uid__in=batch).values_list("pk"))
+                bulk.insert(Removal, ["question"], ids, release=sealed[0].pk, is_removed=is_removed)
+    return sealed[0]
 
 
 def _check_name(benchmark: Benchmark, name: str) -> None:
@@ -93,46 +83,15 @@ def _check_name(benchmark: Benchmark, name: str) -> None:
         raise InputError(f"There is a release named {taken} already.")
 
 
-def _seal(actor: User, release: Release, entries: Sequence[Entry]) -> Release:
-    strata = Counter(each.stratum for each in entries)
-    release.strata = [[*stratum, count] for stratum, count in sorted(strata.items())]
+def _seal(actor: User, release: Release, entries: Sequence[Entry], **detail: Any) -> Release:
+    release.strata = strata_of(entries)
     release.size, release.sealed_by = len(entries), actor
     release.save()
     for batch in bulk.batches(entries, 5000):
         rows = [(each.revision_id,) for each in batch]
         bulk.insert(ReleaseItem, ["revision"], rows, release=release.pk)
-    record(actor, "release.sealed", release, content_hash=release.content_hash)
+    record(actor, "release.sealed", release, content_hash=release.content_hash, **detail)
     return release
-
-
-def _add_notes(parts: Sequence[Release], recipe: Recipe) -> None:
-    """A reason goes with the part that it changed, so a private question's stays private."""
-    given = {**recipe.notes, **recipe.readd, **recipe.remove}
-    choices = dict.fromkeys(recipe.readd, False) | dict.fromkeys(recipe.remove, True)
-    notes, unplaced = [], set(choices)
-    for part in parts:
-        recorded = _recorded_reasons(part)
-        for change in change_log(part) if given or recorded else ():
-            uid, pk = change.uid, change.question_id
-            if reason := given.get(uid) or recorded.get(f"question:{pk}"):
-                notes.append((part.pk, pk, reason, choices.get(uid)))
-                unplaced.discard(uid)
-    # A choice that changed no part must still be remembered, but has no reason to show.
-    for uid, pk in parts[0].benchmark.questions.filter(uid__in=unplaced).values_list("uid", "pk"):
-        notes.append((parts[0].pk, pk, "", choices[uid]))
-    bulk.insert(ReleaseNote, ["release", "question", "reason", "is_left_out"], notes)
-
-
-def _recorded_reasons(release: Release) -> dict[str, str]:
-    """What was said, for the change log, when questions were corrected, retired or brought back."""
-    if not release.previous:
-        return {}
-    events = AuditEvent.objects.filter(
-        benchmark=release.benchmark,
-        at__gte=release.previous.sealed_at,
-        detail__has_key="change_note",
-    )
-    return {event.subject: event.detail["change_note"] for event in events.order_by("pk")}
 
 
 @transaction.atomic
@@ -150,9 +109,9 @@ def release_of(*, actor: User, benchmark: Benchmark, revision_ids: Sequence[int]
         entries += [found[pk] for pk in batch]
     plan = Plan(recipe=Recipe(), basis="", private_percent=0)
     place(plan, benchmark, entries)
-    if secret := plan.private + plan.held_back:
+    if secret := [each.uid for each in plan.private] + plan.held_back:
         raise InputError(
-            f"{len(secret):,} of these questions, such as {secret[0].uid}, are private in "
+            f"{len(secret):,} of these questions, such as {secret[0]}, are private in "
             f"{benchmark.slug} or resemble one that is. A new release would make them public."
         )
     release = Release(benchmark=benchmark, name=hashed[:12], content_hash=hashed)

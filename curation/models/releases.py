@@ -45,8 +45,14 @@ class ReleaseNote(Permanent):
     release = models.ForeignKey(Release, models.PROTECT, related_name="notes")
     question = models.ForeignKey(Question, models.PROTECT, related_name="+", db_index=False)
     reason = models.TextField()
-    # True keeps an accepted question out of later releases too, until a note says False.
-    is_left_out = models.BooleanField(null=True)
+
+
+class Removal(Permanent):
+    """Keeps an accepted question out of releases, until a later row re-adds it."""
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="+")  # The first affected.
+    question = models.ForeignKey(Question, models.PROTECT, related_name="+", db_index=False)
+    is_removed = models.BooleanField()
 
 
 class Sample(Permanent):

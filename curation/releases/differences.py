@@ -1,11 +1,14 @@
-"""What differs between two releases."""
+"""What differs between two releases, or between the last one and a plan."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from curation.models import Release, ReleaseItem
+from django.db.models import QuerySet
+
+from curation.models import Release, ReleaseItem, Revision
 from curation.models.releases import ReleaseNote
+from curation.releases.entries import Entry, entries_of
 
 KINDS = ("updated", "removed", "re-added", "added")
 
@@ -20,56 +23,66 @@ class Difference(NamedTuple):
     is_key_changed: bool = False
     reason: str = ""
 
-
-class Item(NamedTuple):
-    question_id: int
-    uid: str
-    revision_id: int
-    prompt_hash: str
-    key_hash: str
+    @property
+    def label(self) -> str:
+        if self.kind != "updated":
+            return self.kind
+        parts = ["wording"] * self.is_reworded + ["key"] * self.is_key_changed
+        return f"updated ({' and '.join(parts) or 'other details'})"
 
 
 def diff(old: Release | None, new: Release) -> list[Difference]:
     """By kind, then by question. Show it only to someone who may read both releases.
 
-    Reasons and earlier membership come from the sides of these two alone, so that a diff of public
+    Reasons and earlier membership come from the side of `new` alone, so that a diff of public
     releases says nothing of private ones.
     """
-    gone, come = _only_in(old, new) if old else {}, _only_in(new, old)
-    sides = {new.is_private, (old or new).is_private}
-    line = new.benchmark.releases.filter(is_private__in=sides)
-    first, last = sorted([old.pk if old else 0, new.pk])
-    notes = ReleaseNote.objects.filter(release__in=line.filter(pk__gt=first, pk__lte=last))
-    is_forwards = last == new.pk
-    reasons = dict(notes.order_by("pk").values_list("question", "reason")) if is_forwards else {}
-    earlier = ReleaseItem.objects.filter(
-        release__in=line.filter(pk__lt=first, is_private=new.is_private)
-    )
-    returning = set()
-    if is_forwards and come.keys() - gone.keys():
-        still_there = ReleaseItem.objects.filter(release=old).values("revision")
-        earlier = earlier.exclude(revision__in=still_there)
-        returning = set(earlier.values_list("revision__question", flat=True))
+    gone, come = _only_in(old, new) if old else [], _only_in(new, old)
+    if not old or old.pk > new.pk or old.is_private != new.is_private:
+        return compare(gone, come, (), {})
+    line = new.benchmark.releases.filter(is_private=new.is_private)
+    notes = ReleaseNote.objects.filter(release__in=line.filter(pk__gt=old.pk, pk__lte=new.pk))
+    return compare(gone, come, dropped_before(old) if come else (), reasons_in(notes))
 
-    found = []
-    for pk in sorted(gone.keys() | come.keys()):
-        before, after, reason = gone.get(pk), come.get(pk), reasons.get(pk, "")
-        if before and after:
-            ids = (after.uid, pk, before.revision_id, after.revision_id)
-            changed = (before.prompt_hash != after.prompt_hash, before.key_hash != after.key_hash)
-            found.append(Difference("updated", *ids, *changed, reason))
-        elif before:
-            found.append(
-                Difference("removed", before.uid, pk, before.revision_id, None, reason=reason)
-            )
-        elif after:
-            kind = "re-added" if pk in returning else "added"
-            found.append(Difference(kind, after.uid, pk, None, after.revision_id, reason=reason))
-    return sorted(found, key=lambda each: KINDS.index(each.kind))
+
+def reasons_in(rows: QuerySet) -> dict[int, str]:
+    """Each question's reasons, in the order in which they were given."""
+    reasons: dict[int, list[str]] = {}
+    for pk, reason in rows.order_by("pk").values_list("question", "reason"):
+        reasons.setdefault(pk, []).append(reason)
+    return {pk: "; ".join(each) for pk, each in reasons.items()}
 
 
 def change_log(release: Release) -> list[Difference]:
     return diff(release.previous, release)
+
+
+def dropped_before(release: Release) -> set[int]:
+    """Questions of which an earlier release of its side had a revision that this one lacks."""
+    line = release.benchmark.releases.filter(is_private=release.is_private, pk__lt=release.pk)
+    items = ReleaseItem.objects.filter(release__in=line)
+    dropped = items.exclude(revision__in=release.items.values("revision"))
+    return set(dropped.values_list("revision__question", flat=True))
+
+
+def compare(
+    old: Iterable[Entry], new: Iterable[Entry], dropped: Collection[int], reasons: Mapping[int, str]
+) -> list[Difference]:
+    before, after = ({each.question_id: each for each in side} for side in (old, new))
+    found = []
+    for pk in sorted(before.keys() | after.keys()):
+        was, now, reason = before.get(pk), after.get(pk), reasons.get(pk, "")
+        if was and now:
+            if was.revision_id != now.revision_id:
+                ids = (now.uid, pk, was.revision_id, now.revision_id)
+                changed = (was.prompt_hash != now.prompt_hash, was.key_hash != now.key_hash)
+                found.append(Difference("updated", *ids, *changed, reason))
+        elif was:
+            found.append(Difference("removed", was.uid, pk, was.revision_id, None, reason=reason))
+        elif now:
+            kind = "re-added" if pk in dropped else "added"
+            found.append(Difference(kind, now.uid, pk, None, now.revision_id, reason=reason))
+    return sorted(found, key=lambda each: KINDS.index(each.kind))
 
 
 def counts_of(differences: Iterable[Difference]) -> dict[str, int]:
@@ -77,10 +90,12 @@ def counts_of(differences: Iterable[Difference]) -> dict[str, int]:
     return {kind: counts[kind] for kind in KINDS}
 
 
-def _only_in(release: Release, other: Release | None) -> dict[int, Item]:
+def in_words(differences: Iterable[Difference]) -> str:
+    said = [f"{count:,} {kind}" for kind, count in counts_of(differences).items() if count]
+    return ", ".join(said) or "no changes"
+
+
+def _only_in(release: Release, other: Release | None) -> list[Entry]:
     shared = ReleaseItem.objects.filter(release=other).values("revision")
-    rows = release.items.exclude(revision__in=shared).values_list(
-        *("revision__question", "revision__question__uid", "revision"),
-        *("revision__prompt_hash", "revision__key_hash"),
-    )
-    return {row[0]: Item(*row) for row in rows.iterator()}
+    own = release.items.exclude(revision__in=shared).values("revision")
+    return entries_of(Revision.objects.filter(pk__in=own))

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 
 from curation.models import Release, Revision
+from curation.models.releases import Sample
 
-KINDS_OF_SLICE = ("category", "answer_type", "image")
+KINDS_OF_SLICE = {"category": "Category", "answer_type": "Answer type", "image": "Images"}
 
 
 class Entry(NamedTuple):
@@ -15,6 +16,7 @@ class Entry(NamedTuple):
     uid: str
     variant_of: str
     prompt_hash: str
+    key_hash: str
     category: str
     is_exact: bool
     is_text_only: bool
@@ -22,26 +24,27 @@ class Entry(NamedTuple):
     @property
     def stratum(self) -> tuple[str, str, str]:
         """Its slice of each of KINDS_OF_SLICE."""
-        return stratum_of(self.category, self.is_exact, self.is_text_only)
-
-
-def stratum_of(category: str, is_exact: bool, is_text_only: bool) -> tuple[str, str, str]:
-    answer_type = "Exact match" if is_exact else "Multiple choice"
-    return category, answer_type, "Text only" if is_text_only else "With an image"
-
-
-def with_traits(revisions: QuerySet[Revision]) -> QuerySet[Revision]:
-    return revisions.annotate(
-        is_exact=ExpressionWrapper(Q(choices=[]), BooleanField()),
-        is_text_only=ExpressionWrapper(Q(image=""), BooleanField()),
-    )
+        answer_type = "Exact match" if self.is_exact else "Multiple choice"
+        return self.category, answer_type, "Text only" if self.is_text_only else "With an image"
 
 
 def entries_of(revisions: QuerySet[Revision]) -> list[Entry]:
-    columns = ("pk", "question", "question__uid", *Entry._fields[3:])
-    return list(map(Entry._make, with_traits(revisions).values_list(*columns).iterator()))
+    rows = revisions.values_list(
+        *("pk", "question", "question__uid", "variant_of", "prompt_hash", "key_hash", "category"),
+        ExpressionWrapper(Q(choices=[]), BooleanField()),
+        ExpressionWrapper(Q(image=""), BooleanField()),
+    )
+    return list(map(Entry._make, rows.iterator()))
 
 
 def revisions_in(release: Release) -> QuerySet[Revision]:
     revisions: QuerySet[Revision] = Revision.objects.filter(release_items__release=release)
     return revisions.order_by("release_items__pk")
+
+
+def samples_of(release: Release) -> QuerySet[Revision]:
+    """Its revisions that are shown, whichever release they were picked from."""
+    picked = Revision.objects.filter(pk__in=Sample.objects.values("revision"))
+    held = release.items.filter(revision=OuterRef("pk"))
+    shown: QuerySet[Revision] = picked.filter(Exists(held)).select_related("question")
+    return shown.order_by("pk") if release.is_private else shown.none()

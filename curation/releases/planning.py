@@ -4,13 +4,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from curation.models import Revision, State
-from curation.models.releases import ReleaseNote, Sample
+from curation.models.releases import Removal, Sample
 from curation.releases.entries import Entry, entries_of
 from curation.releases.relatives import ever_private, ever_public, families_of
 from curation.releases.splitting import choose
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
 from stumper.inference.problems import digest
+
+MAX_REASON_LENGTH = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,16 +36,55 @@ class Plan:
     public: list[Entry] = field(default_factory=list)
     private: list[Entry] = field(default_factory=list)
     # Too like a public question to be private, and too like a private one to be public.
-    held_back: list[Entry] = field(default_factory=list)
+    held_back: list[str] = field(default_factory=list)
     published: list[str] = field(default_factory=list)  # Private until now.
     left_out: list[str] = field(default_factory=list)
     largest_family: int = 1
+    drawn: int = 0  # Families whose side was left to chance.
 
     @property
     def fingerprint(self) -> str:
         """The same for two plans only if they would seal the same."""
         sides = ([each.revision_id for each in side] for side in (self.public, self.private))
         return digest(*map(str, sides))[:16]
+
+    @property
+    def obstacle(self) -> str:
+        """Why it cannot be sealed, or ""."""
+        if not self.public and not self.private:
+            return "Every accepted question is left out, so there is nothing to release."
+        if self.drawn and self.private_percent and not self.private and not self.recipe.publish_all:
+            return (
+                "No question would be private: the new ones are too few, or are near-duplicates "
+                f"or variants of each other (the largest group has {self.largest_family:,}). "
+                "Raise the private share, or set it to 0."
+            )
+        if self.recipe.private_percent and not self.private and not self.recipe.publish_all:
+            return (
+                "No question would be private: one that has been public stays so, with its "
+                "near-duplicates and variants. Add questions, or set the private share to 0."
+            )
+        return ""
+
+    @property
+    def warnings(self) -> list[str]:
+        said = {
+            "Private until now, and public for ever after": self.published,
+            "Held back, as too like a public question to be private and too like a private one to "
+            "be public. Remove what links them, or make them public": self.held_back,
+            "Removed, until re-added": self.left_out,
+        }
+        found = [f"{what} ({len(ids):,}): {_some(ids)}" for what, ids in said.items() if ids]
+        if self.largest_family > max(10, (len(self.public) + len(self.private)) / 20):
+            found.append(
+                f"{self.largest_family:,} near-duplicates and variants must stay together, "
+                "so the split may be uneven."
+            )
+        return found
+
+
+def _some(ids: list[str]) -> str:
+    return ", ".join(ids[:20]) + (" and more." if len(ids) > 20 else ".")
 
 
 def basis_of(benchmark: Benchmark) -> str:
@@ -75,9 +116,9 @@ def plan_release(benchmark: Benchmark, recipe: Recipe) -> Plan:
 
 
 def _removed_earlier(benchmark: Benchmark) -> set[str]:
-    notes = ReleaseNote.objects.filter(release__benchmark=benchmark).exclude(is_left_out=None)
-    latest = dict(notes.order_by("pk").values_list("question__uid", "is_left_out"))
-    return {uid for uid, is_left_out in latest.items() if is_left_out}
+    removals = Removal.objects.filter(release__benchmark=benchmark).order_by("pk")
+    latest = dict(removals.values_list("question__uid", "is_removed"))
+    return {uid for uid, is_removed in latest.items() if is_removed}
 
 
 def _check_ids(benchmark: Benchmark, recipe: Recipe, accepted: set[str], removed: set[str]) -> None:
@@ -93,6 +134,9 @@ def _check_ids(benchmark: Benchmark, recipe: Recipe, accepted: set[str], removed
             raise InputError(f"{uid} cannot be both removed and brought in.")
         if not reason.strip():
             raise InputError(f"Give the reason for {uid}. The change log shows it.")
+    for uid, reason in [*recipe.remove.items(), *recipe.readd.items(), *recipe.notes.items()]:
+        if len(reason) > MAX_REASON_LENGTH:
+            raise InputError(f"The reason for {uid} has over {MAX_REASON_LENGTH:,} characters.")
     for uid in recipe.readd:
         if uid not in removed:
             raise InputError(f"{uid} was not removed, so it needs no re-adding.")
@@ -133,7 +177,9 @@ def place(plan: Plan, benchmark: Benchmark, entries: list[Entry]) -> None:
     for name in choose(strata, plan.private_percent / 100, plan.recipe.seed):
         private.update(each.uid for each in free[name])
 
+    plan.drawn = len(free)
+    plan.held_back = [each.uid for each in entries if each.uid in held]
     for each in entries:
-        is_held, is_private = each.uid in held, each.uid in private
-        (plan.held_back if is_held else plan.private if is_private else plan.public).append(each)
+        if each.uid not in held:
+            (plan.private if each.uid in private else plan.public).append(each)
     plan.published = [each.uid for each in plan.public if each.uid in was_private]

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import wrap
 
-MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|~$&#@]|:(?=//|\w+:)|(?<=www)\.", re.IGNORECASE)
+from stumper.plain_text import in_markdown, one_line
+
 LATEX_ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     # Brackets and a star would be read as options of the line break before them.
@@ -37,16 +38,13 @@ class Table:
 
 
 def as_markdown(table: Table) -> Iterator[str]:
-    def escaped(text: str) -> str:
-        return MARKDOWN_SPECIALS.sub(r"\\\g<0>", one_line(text))
-
     def line(cells: Sequence[str]) -> str:
-        return f"| {' | '.join(map(escaped, cells))} |\n"
+        return f"| {' | '.join(map(in_markdown, cells))} |\n"
 
     yield line(table.header)
     yield f"|{'---|' * table.text_columns}{'--:|' * (len(table.header) - table.text_columns)}\n"
     yield from map(line, table.rows)
-    yield from (f"\n{escaped(note)}\n" for note in table.notes)
+    yield from (f"\n{in_markdown(note)}\n" for note in table.notes)
 
 
 def as_latex(table: Table) -> Iterator[str]:
@@ -80,8 +78,3 @@ def as_text(table: Table) -> Iterator[str]:
         )
         yield f"{'  '.join(padded).rstrip()}\n"
     yield from (f"{one_line(note)}\n" for note in table.notes)
-
-
-def one_line(text: str) -> str:
-    """Without line breaks, or the control characters that a terminal would obey."""
-    return "".join(filter(str.isprintable, " ".join(text.split())))

@@ -3,14 +3,11 @@ from argparse import Namespace
 
 from django.db import transaction
 
-from curation import exports
 from curation.actions.staging import import_staged, staged
 from curation.import_preview import Preview, preview_import
 from curation.question_files import FaultyFileError, LabelTask
 from stumper.accounts.models import Benchmark
 from stumper.cli.acting import act_on
-from stumper.cli.output import write
-from stumper.errors import InputError
 
 
 def import_file(arguments: Namespace) -> None:
@@ -37,13 +34,3 @@ def _show_dry_run(arguments: Namespace, preview: Preview) -> None:
         print(f"{arguments.benchmark} would have {preview.report}. Nothing was saved.")
     if preview.faults:
         raise FaultyFileError(preview.faults)
-
-
-def export(arguments: Namespace) -> None:
-    actor, benchmark = act_on(arguments.benchmark)
-    if arguments.release is None:
-        write(exports.question_lines(actor, benchmark), arguments.output)
-    elif release := benchmark.releases.filter(name=arguments.release).first():
-        write(exports.release_lines(release), arguments.output)
-    else:
-        raise InputError(f"{benchmark.slug} has no release named {arguments.release!r}.")

@@ -124,6 +124,7 @@ def approve_pay_and_release(page):
     press(page, "Enter in the ledger")
     follow(page, "Releases")
     follow(page, "Seal a release")
+    press(page, "Preview")
     press(page, "Seal release")
     sees(page, "Release v1 is sealed.")
 

@@ -1,15 +1,14 @@
 import json
 from dataclasses import replace
+from datetime import date
 from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from curation.actions.importing import import_questions
 from curation.actions.releases import seal_release
-from curation.exports import release_lines
+from curation.exports import as_json_lines, release_records
 from curation.models import State
-from curation.question_files import ImportedQuestion
 from reviewers.actions.decisions import decide
 from stumper.accounts.models import Role
 from stumper.errors import InputError
@@ -17,13 +16,11 @@ from stumper.images import clean_image
 from tests.factories import make_benchmark, make_content, make_member, make_question
 from tests.pictures import png
 from tests.racing import race, successes
+from tests.releasing import load
 
 
-def load(organiser, benchmark, **contents):
-    rows = [ImportedQuestion(1, uid, "", content) for uid, content in contents.items()]
-    import_questions(
-        actor=organiser, benchmark=benchmark, questions=rows, accepted=True, update=True
-    )
+def release_lines(release):
+    return as_json_lines(release_records(release))
 
 
 def texts_in(release):
@@ -75,6 +72,8 @@ def test_the_hash_follows_the_order_and_all_that_bears_on_a_score_and_nothing_el
         *({"text": "Other"}, {"answer": "0"}, {"alternatives": ("0",)}, {"tolerance": 0.1}),
         *({"choices": ("x", "y")}, {"image": clean_image(png())}),
         {"image": clean_image(png("blue"))},
+        *({"image_description": "Red"}, {"language": "en"}, {"tags": {"year": "2024"}}),
+        *({"about_date": date(2024, 3, 1)}, {"variant_of": "a"}),
     )
     hashes = [hash_of(a=a, b=b), hash_of(b=b, a=a), hash_of(a=a, c=b), hash_of(a=a)]
     hashes += [hash_of(a=a, b=replace(b, **change)) for change in changes]

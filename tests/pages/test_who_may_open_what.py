@@ -76,6 +76,7 @@ PAGES = {
     "releases": (READERS, "slug"),
     "release-new": (ORGANISER, "slug"),
     "release": (READERS, "slug release"),
+    "release-changes": (READERS, "slug release"),
     "release-export": (READERS, "slug release"),
     "home": (SIGNED_IN | {"visitor"}, ""),
     "invitation": (SIGNED_IN | {"visitor"}, "token"),
@@ -120,6 +121,7 @@ BUTTONS = {
     "batch-new": (ORGANISER, "slug"),
     "reviewer-promote": (ORGANISER, "slug person"),
     "audit-assign": (ORGANISER, "slug audit"),
+    "release-sample": (ORGANISER, "slug release"),
     "audit-decline": (set(), "slug audit_case"),
     "benchmark-join": (ADMINISTRATOR, "slug"),  # Last, since it gives a role.
 }
