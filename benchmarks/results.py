@@ -61,13 +61,16 @@ def copy_run(run: Any, number: int) -> None:
     from grading.models import Run
     from stumper import bulk
     from stumper.inference.models import Attempt, Call, Job
+    from stumper.inference.outcomes import Stage
 
     draw = random.Random(number)
     rows = list(run.job.attempts.order_by("pk").values_list("problem", "confidence", "verdict"))
     with transaction.atomic():
         model = run.job.model.endpoint.model_configs.create(model_id=f"model-{number}")
         job = Job.objects.create(benchmark=run.benchmark, purpose=2, model=model, state="finished")
-        ids = bulk.insert(Attempt, ["problem"], [row[:1] for row in rows], job=job.pk, stage=3)
+        ids = bulk.insert(
+            Attempt, ["problem"], [row[:1] for row in rows], job=job.pk, stage=Stage.DONE
+        )
         replies = [(pk, model.pk, WORKING, draw.randrange(500 * number)) for pk in ids]
         names = ["attempt", "model", "text", "completion_tokens"]
         calls = bulk.insert(Call, names, replies, settings={})

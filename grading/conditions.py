@@ -22,10 +22,13 @@ def settings_of(run: Run) -> str:
 def conditions_of(run: Run) -> dict[str, str]:
     model, unset = run.job.model, "Unknown" if run.is_imported else "The provider’s defaults"
     described = ", with descriptions in place of images" if run.job.describes_images else ""
+    tools = run.job.tool_settings
     return {
         "Model": str(model),
         "Model id": model.model_id,
         "Settings": settings_of(run) or unset,
+        "Protocol": run.job.protocol.label,
+        **(tools.in_words if tools else {}),
         "Prompt": run.prompt,
         "Marking": f"{run.marking} (prompt {run.judge_prompt})" if run.job.judge else run.marking,
         "Release": run.release.name,

@@ -18,8 +18,14 @@ from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
-from stumper.inference.actions.approvals import approve_models, withdraw_approvals
+from stumper.inference.actions.approvals import (
+    approve_models,
+    approve_python,
+    withdraw_approvals,
+    withdraw_python,
+)
 from stumper.inference.models import ModelConfig
+from stumper.inference.protocols import ToolSettings
 from stumper.notices.actions import notify
 
 DAY = timedelta(days=1)
@@ -44,17 +50,23 @@ def choose_models(
     ask_last: Collection[ModelConfig] = (),
     searcher: ModelConfig | None = None,
     key_checker: ModelConfig | None = None,
+    with_python: Collection[ModelConfig] = (),
+    tools: ToolSettings | None = None,
 ) -> None:
-    """Approve exactly these models, and give each its job."""
+    """Approve exactly these models, and give each its job. `tools` are the panel's."""
     lock_benchmark(benchmark)
-    chosen = {*panel, *for_runs, *filter(None, (judge, searcher, key_checker))}
+    chosen = {*panel, *for_runs, *with_python, *filter(None, (judge, searcher, key_checker))}
     approve_models(actor=actor, benchmark=benchmark, models=chosen, web_search=web_search)
     _check_parts(panel, [*ask_first, *ask_last], searcher)
     others = benchmark.approvals.filter(model__endpoint__is_for_commands=False)
     withdraw_approvals(actor, others.exclude(model__in=chosen), "an organiser took it off the list")
+    running_code = {*with_python, *(panel if tools else ())}
+    approve_python(actor=actor, benchmark=benchmark, models=running_code)
+    withdraw_python(actor, others.exclude(model__in=running_code))
     policy = ModelPolicy.of(benchmark)
     policy.judge, policy.searcher, policy.key_checker = judge, searcher, key_checker
     policy.attempts_per_model, policy.choice_rule = attempts_per_model, choice_rule
+    policy.tools = tools.limits if tools else {}
     policy.save()
     policy.panel.set(panel)
     policy.ask_first.set(ask_first)

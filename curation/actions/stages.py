@@ -9,17 +9,18 @@ from django.utils import timezone
 from curation.models import ModelPolicy, Question, Revision, Screening, State
 from curation.models.screening import PoolScreening
 from curation.screening.flags import flags_of
-from curation.screening.plans import Plan, Seat, fitted, panel_of
+from curation.screening.plans import Plan, Seat, fitted, panel_of, tools_from
 from curation.screening.progress import Progress, Step, attempts_by_screening
 from curation.screening.spending import Rates
 from curation.screening.tries import originals_of, replies_to_keep, wording_of
 from curation.transitions import move
 from stumper.accounts.models import User
 from stumper.errors import InputError
-from stumper.inference.actions.jobs import create_job, stop_jobs
+from stumper.inference.actions.jobs import plan_job, require_leave_for_python, start_job, stop_jobs
 from stumper.inference.models import Job, ModelConfig, Problem
 from stumper.inference.outcomes import Stage
 from stumper.inference.problems import hash_prompt
+from stumper.inference.protocols import ToolSettings
 from stumper.notices.actions import notify
 
 WATCHED_FOR = timedelta(minutes=1)  # After this the author has probably left the page.
@@ -62,6 +63,8 @@ def begin(
             raise InputError(
                 f"No organiser has approved {seat['name']} for this benchmark's questions."
             )
+    for seat in panel_of(plan) if plan["tools"] else ():
+        require_leave_for_python(question.benchmark_id, seat["id"], seat["name"])
     if not is_report:
         move(question, State.SCREENING, actor)
     screening = Screening.objects.create(
@@ -114,8 +117,9 @@ def advance(screening: Screening, question: Question, rates: Rates | None = None
 
 def _ask(screening: Screening) -> None:
     plan: Plan = screening.policy
+    repeats, tools = plan["attempts_per_model"], tools_from(plan["tools"])
     for seat in plan["stages"][screening.stages_started]:
-        _start_job(screening, seat, screening.revision, plan["attempts_per_model"])
+        _start_job(screening, seat, screening.revision, repeats, tools)
     screening.stages_started += 1
 
 
@@ -142,18 +146,25 @@ def _reading_of(revision: Revision) -> Problem:
     return problem
 
 
-def _start_job(screening: Screening, seat: Seat, problem: Problem, repeats: int = 1) -> Job | None:
+def _start_job(
+    screening: Screening,
+    seat: Seat,
+    problem: Problem,
+    repeats: int = 1,
+    tools: ToolSettings | None = None,
+) -> Job | None:
     """None if the model has lost its approval since the start. Its answers are then missing."""
     judge = screening.policy["judge"]
     with suppress(InputError, ModelConfig.DoesNotExist):
-        job = create_job(
+        model = ModelConfig.objects.get(pk=seat["id"])
+        job = plan_job(
             benchmark=screening.benchmark,
             purpose=Job.Purpose.SCREENING,
-            model=ModelConfig.objects.get(pk=seat["id"]),
+            model=model,
             judge=judge and ModelConfig.objects.get(pk=judge["id"]),
-            problem_ids=[problem.pk],
-            repeats=repeats,
+            tools=tools and tools.for_model(model),
         )
+        start_job(job, [problem.pk], repeats)
         screening.jobs.add(job)
         if problem.pk == screening.revision_id:
             for repeat, reply in replies_to_keep(screening, job).items():

@@ -6,7 +6,9 @@ from curation.models import ChoiceRule, ModelPolicy
 from curation.models.screening import Pool
 from stumper.accounts.models import Benchmark
 from stumper.inference.access import approved_models, offered_models
+from stumper.inference.forms import ProtocolForm
 from stumper.inference.models import ModelConfig
+from stumper.inference.protocols import LIMITS, Protocol
 
 
 class ModelsField(forms.MultipleChoiceField):
@@ -26,7 +28,7 @@ def optional_model(empty_label: str, **options: Any) -> forms.ModelChoiceField:
     )
 
 
-class ModelChoiceForm(forms.Form):
+class ModelChoiceForm(ProtocolForm):
     panel = ModelsField(
         label="Screening panel",
         help_text="A question must stump these. One with an image goes only to those that see.",
@@ -38,6 +40,10 @@ class ModelChoiceForm(forms.Form):
     for_runs = ModelsField(
         label="Also approved for runs",
         help_text="Researchers can run these, and you can screen a pool with them.",
+    )
+    with_python = ModelsField(
+        label="Approved for runs with the Python tool",
+        help_text="The code that these write is run on this site’s workers, in a sandbox.",
     )
     ask_first = ModelsField(
         help_text="The panel's cheap models. If they settle the outcome, no other is asked."
@@ -66,11 +72,14 @@ class ModelChoiceForm(forms.Form):
     )
     ADVANCED = [
         *("ask_first", "ask_last", "attempts_per_model", "choice_rule"),
-        *("key_checker", "searcher", "web_search"),
+        *("key_checker", "searcher", "web_search", *LIMITS),
     ]
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        self.fields["protocol"].label = "How the panel is asked"
+        self.fields["protocol"].help_text = "Choosing the tool approves it for the whole panel."
+        self.order_fields(["panel", "protocol"])
         offered = [(model.pk, f"{model} at {model.endpoint}") for model in offered_models()]
         for field in self.fields.values():
             if isinstance(field, ModelsField):
@@ -86,10 +95,14 @@ def chosen_models(benchmark: Benchmark) -> dict[str, Any]:
         for name in ("panel", "ask_first", "ask_last")
     }
     singles = {name: getattr(policy, f"{name}_id") for name in ("judge", "searcher", "key_checker")}
+    with_python = set(benchmark.approvals.filter(python_tool=True).values_list("model", flat=True))
     return {
         **groups,
         **singles,
         "for_runs": [pk for pk in approved if pk not in (*groups["panel"], *singles.values())],
+        "with_python": [pk for pk in approved if pk in with_python],
+        "protocol": Protocol.PYTHON_TOOL if policy.tools else Protocol.HLE,
+        **policy.tools,
         "attempts_per_model": policy.attempts_per_model,
         "choice_rule": policy.choice_rule,
     }

@@ -28,6 +28,7 @@ class ModelPolicy(models.Model):
     choice_rule = models.CharField(
         max_length=20, choices=ChoiceRule, default=ChoiceRule.BELOW_CHANCE
     )
+    tools = models.JSONField(default=dict)  # The limits of the panel's Python tool, if it has one.
     daily_limit = models.PositiveIntegerField(default=30)
     budget = models.FloatField(default=200)  # Dollars, for all screening, ever.
     unpriced_call = models.FloatField(default=0.25)  # What a call without prices counts as.

@@ -1,9 +1,10 @@
 """A policy as it stood when a screening began. Later changes do not reach that screening."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from curation.models import ModelPolicy, Revision
 from stumper.inference.models import ModelConfig
+from stumper.inference.protocols import ToolSettings
 
 
 class Seat(TypedDict):
@@ -16,6 +17,7 @@ class Plan(TypedDict):
     stages: list[list[Seat]]
     attempts_per_model: int
     choice_rule: str
+    tools: dict[str, int]
     judge: Seat | None
     searcher: Seat | None
     key_checker: Seat | None
@@ -34,6 +36,7 @@ def plan_of(policy: ModelPolicy) -> Plan:
         "stages": [stage for stage in stages if stage],
         "attempts_per_model": policy.attempts_per_model,
         "choice_rule": policy.choice_rule,
+        "tools": policy.tools,
         "judge": _seat(policy.judge) if policy.judge else None,
         "searcher": _seat(policy.searcher) if policy.searcher else None,
         "key_checker": _seat(policy.key_checker) if policy.key_checker else None,
@@ -58,6 +61,10 @@ def fitted(plan: Plan, revision: Revision) -> Plan:
         "searcher": searcher if searcher and can_take(searcher) else None,
         "key_checker": plan["key_checker"] if revision.rationale else None,
     }
+
+
+def tools_from(stored: dict[str, Any]) -> ToolSettings | None:
+    return ToolSettings(**stored) if stored else None
 
 
 def panel_of(plan: Plan, from_stage: int = 0) -> list[Seat]:

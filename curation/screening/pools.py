@@ -11,6 +11,7 @@ from curation.screening.plans import Plan, panel_of, plan_for_one, plan_of
 from curation.screening.spending import Spending
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
+from stumper.inference.actions.jobs import require_leave_for_python
 from stumper.inference.models import Job, ModelConfig
 
 IN_REVIEW = (State.ROUND_1, State.ROUND_2, State.AWAITING_APPROVAL)
@@ -68,6 +69,8 @@ def preview_pool(benchmark: Benchmark, pool: str, model: ModelConfig | None) -> 
     plan = plan_for_one(policy, model) if model else plan_of(policy)
     if not plan["stages"]:
         raise InputError("The panel is empty. Choose its models first.")
+    if model and plan["tools"]:
+        require_leave_for_python(benchmark.pk, model.pk, str(model))
     found = questions_in(benchmark, pool, plan).aggregate(
         count=Count("pk"), last=Max("pk", default=0), length=Avg(Length("current__text"), default=0)
     )

@@ -1,19 +1,21 @@
 """What screening has cost, and what it has promised to pay."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.db.models import Avg, Count, Max, Sum
 from django.db.models.functions import Length
 
 from curation.models import ModelPolicy, Screening
-from curation.screening.plans import Plan, advisers_of, panel_of
+from curation.screening.plans import Plan, advisers_of, panel_of, tools_from
 from stumper.inference.engine.allowance import (
     ASSUMED_COMPLETION_TOKENS,
     CHARACTERS_PER_TOKEN,
     IMAGE_TOKENS,
 )
 from stumper.inference.models import Attempt, Job, ModelConfig
-from stumper.inference.outcomes import Stage
+from stumper.inference.outcomes import UNANSWERED, Stage
+from stumper.inference.protocols import ToolSettings
 
 
 class Rates:
@@ -24,21 +26,30 @@ class Rates:
         self.models = ModelConfig.objects.in_bulk()
         self.dearest: dict[int, float] = defaultdict(float)
 
-    def call(self, model_id: int | None, characters: float = 0) -> float:
+    def call(
+        self, model_id: int | None, characters: float = 0, tools: ToolSettings | None = None
+    ) -> float:
+        """With tools, for a whole conversation."""
         if not (model := self.models.get(model_id)):
             return 0
         # The allowance for an image also covers the instructions.
         prompt = characters / CHARACTERS_PER_TOKEN + IMAGE_TOKENS
-        cost = model.cost(prompt, model.max_tokens or ASSUMED_COMPLETION_TOKENS)
-        return self.policy.unpriced_call if cost is None else max(cost, self.dearest[model.pk])
+        completion, turns = model.max_tokens or ASSUMED_COMPLETION_TOKENS, 1
+        if tools:
+            completion, turns = tools.total_tokens, tools.turns + 1
+            prompt = tools.input_tokens(prompt, completion)
+        if (cost := model.cost(prompt, completion)) is None:
+            return turns * self.policy.unpriced_call
+        return max(cost, self.dearest[model.pk])
 
     def screening(self, plan: Plan, characters: float, from_stage: int = 0) -> float:
         """If every stage from this one on is needed, and the judge marks every answer."""
-        seats = panel_of(plan, from_stage) * plan["attempts_per_model"]
+        tools = tools_from(plan["tools"])
+        seats = [(seat, tools) for seat in panel_of(plan, from_stage)] * plan["attempts_per_model"]
         if plan["stages"] and from_stage <= len(plan["stages"]):
-            seats += advisers_of(plan)
+            seats += [(seat, None) for seat in advisers_of(plan)]
         judging = self.call(plan["judge"]["id"], characters) if plan["judge"] else 0
-        return sum(self.call(seat["id"], characters) + judging for seat in seats)
+        return sum(self.call(seat["id"], characters, own) + judging for seat, own in seats)
 
 
 class Spending(Rates):
@@ -56,8 +67,9 @@ class Spending(Rates):
         self.calls_of_unknown_cost = 0
         self._read_spent()
         self.promised: float = reserved + sum(
-            count * (self.call(judge, length) + (stage == Stage.ASK) * self.call(model, length))
-            for model, judge, stage, count, length in owed
+            count * self.call(judge, length)
+            + count * (stage in UNANSWERED) * self.call(model, length, tools_from(tools))
+            for model, judge, tools, stage, count, length in owed
         )
 
     @property
@@ -68,7 +80,7 @@ class Spending(Rates):
     def left(self) -> float:
         return self.policy.budget - self.spent - self.promised
 
-    def _owed_attempts(self) -> list[tuple[int, int | None, int, int, float]]:
+    def _owed_attempts(self) -> list[tuple[int, int | None, dict[str, Any], int, int, float]]:
         ours = Attempt.objects.filter(
             job__benchmark=self.policy.benchmark_id,
             job__purpose=Job.Purpose.SCREENING,
@@ -81,7 +93,7 @@ class Spending(Rates):
         return [
             row
             for part in parts
-            for row in part.values_list("job__model", "job__judge", "stage").annotate(
+            for row in part.values_list("job__model", "job__judge", "job__tools", "stage").annotate(
                 Count("pk"), length=Avg(Length("problem__text"))
             )
         ]

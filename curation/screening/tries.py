@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from curation.models import Revision, Screening
 from curation.screening.agreement import are_same
+from stumper.inference.actions.jobs import jobs_asking_like
 from stumper.inference.models import Attempt, Job
 from stumper.inference.outcomes import FINAL_REASONS, Reason
 from stumper.inference.problems import digest
@@ -72,9 +73,9 @@ def replies_to_keep(screening: Screening, job: Job) -> dict[int, int]:
     now = screening.revision
     alike = Screening.objects.filter(wording=screening.wording).values_list("revision", flat=True)
     earlier = (
-        Attempt.objects.filter(problem__in=set(alike), job__benchmark=job.benchmark_id)
-        .filter(job__purpose=job.purpose, job__model=job.model, job__instructions=job.instructions)
-        .exclude(Q(job=job) | Q(reply=None) | Q(reason__in=[*FINAL_REASONS, Reason.NO_ANSWER]))
+        Attempt.objects.filter(problem__in=set(alike))
+        .filter(Exists(jobs_asking_like(job).filter(pk=OuterRef("job"))))
+        .exclude(Q(reply=None) | Q(reason__in=[*FINAL_REASONS, Reason.NO_ANSWER]))
         .order_by("-pk")
     )
     for_same_key, right = {}, {}
@@ -83,7 +84,12 @@ def replies_to_keep(screening: Screening, job: Job) -> dict[int, int]:
         if are_same(key, now.answer):
             for_same_key[repeat] = reply
         if match_quickly(
-            now.answer, answer, now.choices, alternatives=now.alternatives, tolerance=now.tolerance
+            now.answer,
+            answer,
+            now.choices,
+            alternatives=now.alternatives,
+            tolerance=now.tolerance,
+            question=now.text,
         ):
             right[repeat] = reply
     return for_same_key | right

@@ -11,12 +11,13 @@ from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import User
 from stumper.errors import InputError
-from stumper.inference.actions.jobs import create_job, instructions_for, resume_job, stop_jobs
+from stumper.inference.actions.jobs import plan_job, plan_job_like, resume_job, start_job, stop_jobs
 from stumper.inference.actions.verdicts import mark_replies_of, resume_marking, take_later_replies
 from stumper.inference.models import Job, ModelConfig
-from stumper.inference.outcomes import Stage
+from stumper.inference.outcomes import UNANSWERED
 from stumper.inference.problems import digest
 from stumper.inference.prompts import JUDGE_PROMPT_NAME
+from stumper.inference.protocols import ToolSettings
 
 MAX_REPEATS = 100
 STOPPING = {"pause": Job.State.PAUSED, "cancel": Job.State.CANCELLED}
@@ -34,6 +35,7 @@ def start_run(
     uses_rules: bool = True,
     budget: float | None = None,
     describe_images: bool = False,
+    tools: ToolSettings | None = None,
 ) -> Run:
     """Start a run or, if one with these conditions exists, resume it."""
     benchmark = release.benchmark
@@ -50,9 +52,17 @@ def start_run(
         raise InputError(f"The release has images without a description: {lacking:,} of them.")
     is_text_only = not (model.sees_images or describe_images) and pictured.exists()
     run = Run(release=release, repeats=repeats, is_text_only=is_text_only)
-    instructions = instructions_for(model, describe_images)
-    planned = Job(model=model, instructions=instructions, judge=judge, uses_rules=uses_rules)
-    if twin := twin_of(run, planned):
+    job = plan_job(
+        benchmark=benchmark,
+        purpose=Job.Purpose.RUN,
+        model=model,
+        judge=judge,
+        uses_rules=uses_rules,
+        budget=budget,
+        describes_images=describe_images,
+        tools=tools,
+    )
+    if twin := twin_of(run, job):
         if may_steer(actor, twin):
             resume_run(actor=actor, run=twin, budget=budget)
         return twin
@@ -60,18 +70,8 @@ def start_run(
     asked = items.filter(revision__image="") if is_text_only else items
     if not asked.exists():
         raise InputError(f"Every question here has an image, and {model} cannot see images.")
-    admit_run(actor, run, planned, asked, budget)
-    job = create_job(
-        benchmark=benchmark,
-        purpose=Job.Purpose.RUN,
-        model=model,
-        judge=judge,
-        problem_ids=asked.values_list("revision", flat=True),
-        repeats=repeats,
-        uses_rules=uses_rules,
-        budget=budget,
-        describes_images=describe_images,
-    )
+    admit_run(actor, run, job, asked, budget)
+    start_job(job, asked.values_list("revision", flat=True), repeats)
     return save_run(actor, run, job, "run.started")
 
 
@@ -95,16 +95,7 @@ def judge_again(
         is_text_only=run.is_text_only,
         is_imported=run.is_imported,
     )
-    job = Job(
-        benchmark=run.benchmark,
-        purpose=Job.Purpose.RUN,
-        model=source.model,
-        instructions=source.instructions,
-        describes_images=source.describes_images,
-        judge=judge,
-        uses_rules=uses_rules,
-        budget=budget,
-    )
+    job = plan_job_like(source, judge=judge, uses_rules=uses_rules, budget=budget)
     if twin := twin_of(again, job):
         _require_all_asked(twin)
         if may_steer(actor, twin):
@@ -117,7 +108,7 @@ def judge_again(
 
 
 def _require_all_asked(run: Run) -> None:
-    if run.job.attempts.filter(stage=Stage.ASK).exists():
+    if run.job.attempts.filter(stage__in=UNANSWERED).exists():
         raise InputError(f"Run {run.pk} has questions still to ask. Let it finish first.")
 
 
@@ -139,7 +130,7 @@ def save_run(actor: User, run: Run, job: Job, event: str, **detail: object) -> R
 
 def _conditions_hash(run: Run, job: Job) -> str:
     marking = (job.judge_id, job.judge_id and JUDGE_PROMPT_NAME, job.uses_rules)
-    asking = (run.release_id, job.model_id, run.repeats, run.is_text_only)
+    asking = (run.release_id, job.model_id, run.repeats, run.is_text_only, job.tool_settings)
     return digest(repr((asking, marking)), job.instructions)
 
 

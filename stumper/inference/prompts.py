@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from stumper.inference.problems import digest
+from stumper.inference.protocols import ToolSettings
 from stumper.judging import visible_text
 
 INSTRUCTIONS = """\
@@ -13,6 +14,22 @@ Answer the question. Write your reply in three labelled parts:
 Explanation: how you reached your answer
 Answer: your final answer alone (for multiple choice, the letter)
 Confidence: the chance that your answer is right, from 0% to 100%"""
+
+TOOL_INSTRUCTIONS = """\
+Solve the problem. Use Python to calculate, and to check your result. End your last reply with the
+final answer alone in \\boxed{}. For a choice, box its letter or number as the question has it."""
+
+ABOUT_PYTHON = "\n\nAbout Python: "
+NATIVE_CALLS = "run code by calling the python tool."
+FENCED_CALLS = """\
+to run code, write it in a block that opens with ```python and closes with ```, and end your reply
+there. Its output will be sent to you."""
+TOOL_RULES = """
+Each call starts afresh, so import and define all that it needs, and print what you want to see.
+NumPy and SymPy are installed, and there is no network. A call may take {call_seconds} seconds.
+You have up to {turns} turns with Python, then one without, and {total_tokens} tokens in all."""
+GO_ON = "Go on, or give your final answer."
+LAST_TURN = "That was your last turn with Python. Give your final answer now."
 
 DESCRIBED_IMAGES = "Where a question has an image, you are given a description of it instead."
 
@@ -43,7 +60,7 @@ JUDGE_SCHEMA: dict[str, Any] = {
     "additionalProperties": False,
 }
 # Runs store these. A change of wording needs a new version, and the old texts keep their names.
-PROMPT_NAMES = {INSTRUCTIONS: "standard-1", "": "unknown"}
+PROMPT_NAMES = {INSTRUCTIONS: "standard-1", TOOL_INSTRUCTIONS: "python-1", "": "unknown"}
 JUDGE_PROMPT_NAME = "judge-1"
 CODE_FENCE = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL)
 
@@ -54,10 +71,18 @@ class Ruling(NamedTuple):
     explanation: str
 
 
+def tool_rules(tools: ToolSettings) -> str:
+    how = FENCED_CALLS if tools.fenced_code else NATIVE_CALLS
+    return ABOUT_PYTHON + how + TOOL_RULES.format(**tools.limits)
+
+
 def prompt_name(instructions: str) -> str:
     """Two runs have the same name here only if their models were told the same."""
     own = instructions.removesuffix(f"\n{DESCRIBED_IMAGES}")
-    name = PROMPT_NAMES.get(own) or f"custom-{digest(own)[:8]}"
+    task, about, rules = own.partition(ABOUT_PYTHON)
+    name = PROMPT_NAMES.get(task) or f"custom-{digest(task)[:8]}"
+    if about and own != TOOL_INSTRUCTIONS + tool_rules(ToolSettings()):
+        name += f"-{digest(rules)[:6]}"
     return name if own == instructions else f"{name}-described"
 
 

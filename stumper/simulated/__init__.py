@@ -4,9 +4,10 @@ Routes: POST /v1/chat/completions and /v1/responses (plain or streamed), GET /v1
 GET /stats, POST /reset.
 
 "What is A + B?" in the last user message gets an Explanation/Answer/Confidence reply that
-depends only on (seed, model, A, B). Stumper's judge call is judged against its key. Any other
-request with a JSON schema, or one that asks for "GRADE: ", is judged truthfully from the sum
-and the last "Answer: <integer>" in the prompt.
+depends only on (seed, model, A, B). Offered the Python tool, it has the tool add them, and boxes
+what comes back. Stumper's judge call is judged against its key. Any other request with a JSON
+schema, or one that asks for "GRADE: ", is judged truthfully from the sum and the last
+"Answer: <integer>" in the prompt.
 
 In /stats, "completed" counts the calls a provider would bill: every 200, even a truncated one
 or one whose client has gone. "repeated" counts those whose (model, messages) was billed before.

@@ -9,11 +9,11 @@ from stumper.simulated.wire import Json, Wire
 def read(request: Json) -> Prompt:
     wanted = request.get("response_format") or {}
     schema = wanted["json_schema"]["schema"] if wanted.get("type") == "json_schema" else None
-    return read_messages(request["model"], request["messages"], schema)
+    return read_messages(request, request["messages"], schema)
 
 
 def write(request: Json, reply: Reply) -> Wire:
-    finish = "length" if reply.truncated else "stop"
+    finish = "length" if reply.truncated else "tool_calls" if reply.code else "stop"
     usage = {
         "prompt_tokens": reply.input_tokens,
         "completion_tokens": reply.output_tokens,
@@ -21,13 +21,22 @@ def write(request: Json, reply: Reply) -> Wire:
         "completion_tokens_details": {"reasoning_tokens": REASONING_TOKENS},
     }
     base = {"id": "chatcmpl-mock", "created": int(time.time()), "model": request["model"]}
+    call = (
+        {"id": reply.call_id, "type": "function", "function": reply.function} if reply.code else {}
+    )
     if not request.get("stream"):
-        message = {"role": "assistant", "content": reply.text}
+        message: Json = {"role": "assistant", "content": reply.text}
+        if call:
+            message["tool_calls"] = [call]
         choices = [{"index": 0, "message": message, "finish_reason": finish}]
         return Wire(200, {**base, "object": "chat.completion", "choices": choices, "usage": usage})
 
     deltas: list[Json] = [{"role": "assistant", "content": ""}]
     deltas += [{"content": piece} for piece in reply.pieces()]
+    if call:
+        opening = {**call, "index": 0, "function": {"name": "python", "arguments": ""}}
+        rest = {"index": 0, "function": {"arguments": reply.function["arguments"]}}
+        deltas += [{"tool_calls": [opening]}, {"tool_calls": [rest]}]
     chunks: list[Json] = [
         {"choices": [{"index": 0, "delta": delta, "finish_reason": None if delta else finish}]}
         for delta in [*deltas, {}]

@@ -12,7 +12,7 @@ from stumper.simulated import chat, responses
 from stumper.simulated.exchange import Prompt, Reply
 from stumper.simulated.judge import judge
 from stumper.simulated.options import Options
-from stumper.simulated.sums import solve
+from stumper.simulated.sums import solve, solve_with_python
 from stumper.simulated.wire import Json, Wire
 
 COUNTERS = (
@@ -137,11 +137,21 @@ class Provider:
         if self._random.random() < options.truncate:
             self.stats["truncated"] += 1
             return Reply("", input_tokens, truncated=True)
+        if text is None and (prompt.may_call or prompt.outputs):
+            return self._turn(prompt, input_tokens)
         if text is None and options.answer:
             text = options.answer(prompt.model, prompt.text)
         if text is None:
             text = solve(prompt.text, prompt.model, options.seed, options.accuracy)
         return Reply(text, input_tokens)
+
+    def _turn(self, prompt: Prompt, input_tokens: int) -> Reply:
+        options = self.options
+        chosen = options.turn and options.turn(prompt.model, prompt.question, prompt.outputs)
+        text, code = chosen or solve_with_python(prompt, options.seed, options.accuracy)
+        if prompt.is_fenced and code:
+            return Reply(f"{text}\n```python\n{code}\n```", input_tokens)
+        return Reply(text, input_tokens, code=code if prompt.may_call else "")
 
     def _count(self, prompt: Prompt, wire: Wire) -> None:
         stats = self.stats

@@ -15,7 +15,7 @@ def read(request: Json) -> Prompt:
         messages = [{"role": "user", "content": messages}]
     if instructions := request.get("instructions"):
         messages = [{"role": "system", "content": instructions}, *messages]
-    return read_messages(request["model"], messages, schema)
+    return read_messages(request, messages, schema)
 
 
 def write(request: Json, reply: Reply) -> Wire:
@@ -36,6 +36,10 @@ def _response(model: str, reply: Reply) -> Json:
         "status": "completed",
         "content": [{"type": "output_text", "text": reply.text, "annotations": []}],
     }
+    output: list[Json] = [] if reply.truncated else [message]
+    if reply.code:
+        call = {"id": "fc_mock", "type": "function_call", "status": "completed"}
+        output.append({**call, "call_id": reply.call_id, **reply.function})
     return {
         "id": "resp_mock",
         "object": "response",
@@ -44,7 +48,7 @@ def _response(model: str, reply: Reply) -> Json:
         "status": "incomplete" if reply.truncated else "completed",
         "incomplete_details": {"reason": "max_output_tokens"} if reply.truncated else None,
         "error": None,
-        "output": [] if reply.truncated else [message],
+        "output": output,
         "parallel_tool_calls": True,
         "tool_choice": "auto",
         "tools": [],
@@ -62,7 +66,7 @@ def _events(response: Json, reply: Reply) -> Iterator[tuple[str, Json]]:
     begun: Json = {"status": "in_progress", "incomplete_details": None, "output": [], "usage": None}
     yield "created", {"response": response | begun}
     yield "in_progress", {"response": response | begun}
-    for message in response["output"]:
+    for message in response["output"][:1]:
         part = message["content"][0]
         place = {"item_id": message["id"], "output_index": 0, "content_index": 0}
         empty = message | {"status": "in_progress", "content": []}
@@ -73,4 +77,11 @@ def _events(response: Json, reply: Reply) -> Iterator[tuple[str, Json]]:
         yield "output_text.done", {**place, "text": reply.text, "logprobs": []}
         yield "content_part.done", {**place, "part": part}
         yield "output_item.done", {"output_index": 0, "item": message}
+    for call in response["output"][1:]:
+        place = {"item_id": call["id"], "output_index": 1}
+        empty = call | {"status": "in_progress", "arguments": ""}
+        yield "output_item.added", {"output_index": 1, "item": empty}
+        yield "function_call_arguments.delta", {**place, "delta": call["arguments"]}
+        yield "function_call_arguments.done", {**place, **reply.function}
+        yield "output_item.done", {"output_index": 1, "item": call}
     yield response["status"], {"response": response}

@@ -11,7 +11,7 @@ from stumper.accounts.audit import record
 from stumper.accounts.models import User
 from stumper.errors import InputError
 from stumper.inference.actions.approvals import withdraw_approvals
-from stumper.inference.actions.jobs import create_job
+from stumper.inference.actions.jobs import plan_job, start_job
 from stumper.inference.models import Approval, Attempt, Endpoint, Job, ModelConfig, Problem, Verdict
 from stumper.inference.presets import refuse_ignored_settings
 from stumper.inference.problems import hash_key, hash_prompt
@@ -85,9 +85,7 @@ def try_model(*, actor: User, model: ModelConfig) -> Job:
         prompt_hash=hash_prompt(TRIAL_QUESTION, (), ""),
         key_hash=hash_key(TRIAL_KEY, (), None, is_choice=False),
     )
-    return create_job(
-        benchmark=None, purpose=Job.Purpose.TRIAL, model=model, judge=None, problem_ids=[problem.pk]
-    )
+    return start_job(plan_job(purpose=Job.Purpose.TRIAL, model=model), [problem.pk])
 
 
 @transaction.atomic

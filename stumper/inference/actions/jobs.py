@@ -1,6 +1,7 @@
 """Starting and steering jobs. Callers have checked the actor's role."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, QuerySet, TextField, When
@@ -8,43 +9,50 @@ from django.db.models.functions import Concat
 from django.utils import timezone
 
 from stumper import bulk
-from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
+from stumper.inference import sandbox
 from stumper.inference.models import Approval, Attempt, Job, ModelConfig
 from stumper.inference.outcomes import FINAL_REASONS, Reason, Stage
-from stumper.inference.prompts import DESCRIBED_IMAGES, INSTRUCTIONS
+from stumper.inference.prompts import DESCRIBED_IMAGES, INSTRUCTIONS, TOOL_INSTRUCTIONS, tool_rules
+from stumper.inference.protocols import ToolSettings
 from stumper.inference.wake import wake_workers
 
 
-def instructions_for(model: ModelConfig, describes_images: bool = False) -> str:
+def instructions_for(
+    model: ModelConfig, describes_images: bool = False, tools: ToolSettings | None = None
+) -> str:
     """Being another prompt keeps a run on descriptions, and its replies, apart from the rest."""
-    instructions = model.instructions or INSTRUCTIONS
+    instructions = model.instructions or (TOOL_INSTRUCTIONS if tools else INSTRUCTIONS)
+    if tools:
+        instructions += tool_rules(tools)
     return f"{instructions}\n{DESCRIBED_IMAGES}" if describes_images else instructions
 
 
-@transaction.atomic
-def create_job(
+def plan_job(
     *,
-    benchmark: Benchmark | None,
-    purpose: Job.Purpose,
     model: ModelConfig,
-    judge: ModelConfig | None,
-    problem_ids: Iterable[int],
-    repeats: int = 1,
-    uses_rules: bool = True,
-    budget: float | None = None,
     describes_images: bool = False,
+    tools: ToolSettings | None = None,
+    **fields: Any,
 ) -> Job:
-    job = Job(
-        benchmark=benchmark,
-        purpose=purpose,
+    """Not saved until it is started."""
+    return Job(
         model=model,
-        instructions=instructions_for(model, describes_images),
+        instructions=instructions_for(model, describes_images, tools),
         describes_images=describes_images,
-        judge=judge,
-        uses_rules=uses_rules,
-        budget=budget,
+        tools=tools.as_json() if tools else {},
+        **fields,
     )
+
+
+def plan_job_like(source: Job, **marking: Any) -> Job:
+    """One that asks exactly as the source did."""
+    asking = ("benchmark", "purpose", "model", "instructions", "describes_images", "tools")
+    return Job(**{name: getattr(source, name) for name in asking}, **marking)
+
+
+@transaction.atomic
+def start_job(job: Job, problem_ids: Iterable[int], repeats: int = 1) -> Job:
     _require_leave(job)
     job.save()
     owed = ((problem_id, repeat) for problem_id in problem_ids for repeat in range(repeats))
@@ -93,6 +101,23 @@ def stop_jobs(jobs: QuerySet[Job], state: Job.State, notice: str = "") -> None:
 def _require_leave(job: Job) -> None:
     for model in filter(None, (job.model, job.judge)):
         require_leave_to_call(job, model)
+    if job.tools:
+        require_leave_for_python(job.benchmark_id, job.model_id, str(job.model))
+        # A screening's sandbox was checked when its panel was chosen, and is again by its worker.
+        if job.purpose == Job.Purpose.RUN:
+            require_sandbox()
+
+
+def require_leave_for_python(benchmark_id: int | None, model_id: int, name: str) -> None:
+    if not Approval.objects.filter(benchmark=benchmark_id, model=model_id, python_tool=True):
+        raise InputError(f"No organiser has approved the Python tool for {name} on this benchmark.")
+
+
+def require_sandbox() -> None:
+    try:
+        sandbox.check_sandbox()
+    except sandbox.SandboxError as fault:
+        raise InputError(str(fault)) from None
 
 
 def require_leave_to_call(job: Job, model: ModelConfig) -> None:
@@ -104,14 +129,18 @@ def require_leave_to_call(job: Job, model: ModelConfig) -> None:
         raise InputError(f"No organiser has approved {model} for this benchmark's questions.")
 
 
+def jobs_asking_like(job: Job) -> QuerySet[Job]:
+    """The others whose replies could have been this one's."""
+    asking = ("benchmark_id", "purpose", "model_id", "instructions", "tools")
+    return Job.objects.filter(**{name: getattr(job, name) for name in asking}).exclude(pk=job.pk)
+
+
 def _reuse_replies(job: Job) -> None:
     """Give attempts the replies that were paid for already.
 
     Runs never take a screening's replies: the questions were chosen for those being wrong.
     """
-    alike = Job.objects.filter(
-        benchmark=job.benchmark, purpose=job.purpose, model=job.model, instructions=job.instructions
-    ).exclude(pk=job.pk)
+    alike = jobs_asking_like(job)
     if job.purpose == Job.Purpose.TRIAL or not alike.exists():
         return
     waiting = job.attempts.filter(stage=Stage.ASK, worker=None)

@@ -23,8 +23,10 @@ def expected_tokens(task: Task) -> tuple[int, int]:
     """A generous guess at a call's input and completion, to reserve until it is known."""
     assert task.model
     characters = len(task.job.instructions) + len(task.prompt) + len(task.reply_text)
-    prompt = characters // CHARACTERS_PER_TOKEN + (IMAGE_TOKENS if task.image else 0)
-    return prompt, task.model.max_tokens or ASSUMED_COMPLETION_TOKENS
+    completion = task.model.max_tokens or ASSUMED_COMPLETION_TOKENS
+    if talk := task.conversation:
+        characters, completion = characters + talk.characters, talk.token_limit(task.model)
+    return characters // CHARACTERS_PER_TOKEN + (IMAGE_TOKENS if task.image else 0), completion
 
 
 def requests_allowed(endpoint: Endpoint, wanted: int) -> int:

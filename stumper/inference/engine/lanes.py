@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from stumper.inference.engine import stages
+from stumper.inference.engine import stages, tool_loop
 from stumper.inference.engine.limiter import Limiter
 from stumper.inference.engine.retries import plan_retry
 from stumper.inference.engine.tasks import Result, Task
@@ -48,7 +48,7 @@ class Outbox:
 
 
 class Lane:
-    """Leased tasks, started as slots come free. This base applies the rules, with no endpoint."""
+    """Leased tasks, started as slots come free. This base needs no endpoint."""
 
     def __init__(self, outbox: Outbox, limiter: Limiter) -> None:
         self.outbox, self.limiter = outbox, limiter
@@ -120,7 +120,8 @@ class Lane:
             self.outbox.hurry.set()
 
     async def perform(self, task: Task) -> Result:
-        return await stages.check(task)
+        stage = tool_loop.run_code if task.stage == Stage.RUN_CODE else stages.check
+        return await stage(task)
 
     async def close(self) -> None:
         for running in self.running:
@@ -141,7 +142,8 @@ class EndpointLane(Lane):
         assert model
         if model.pk in self.learnt:
             model.quirks = sorted({*model.quirks, *self.learnt[model.pk]})
-        stage = stages.ask if task.stage == Stage.ASK else stages.judge
+        ask = tool_loop.take_turn if task.conversation else stages.ask
+        stage = ask if task.stage == Stage.ASK else stages.judge
         result = await stage(task, partial(self.client.call, model))
         if result.call and result.call.remedy is Remedy.ADAPT:
             self.learnt[model.pk] = sorted({*self.learnt.get(model.pk, ()), result.call.quirk})

@@ -9,10 +9,10 @@ from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from stumper import bulk
-from stumper.inference.engine import allowance
+from stumper.inference.engine import allowance, conversations
 from stumper.inference.engine.tasks import Mark, Task
 from stumper.inference.models import Attempt, Job, Verdict, Worker
-from stumper.inference.outcomes import Source, Stage
+from stumper.inference.outcomes import UNANSWERED, Source, Stage
 
 MAX_LEASE = 2000
 PROBLEM_COLUMNS = (
@@ -65,10 +65,14 @@ def lease(
     if untried_first:  # A probe of an endpoint must not be the one question that always fails.
         due = due.order_by(F("failures") + F("refusals"), "id")
     asked = [DESCRIBED.get(c, c) if job.describes_images else c for c in PROBLEM_COLUMNS]
-    rows = due.values_list(*asked, *(() if stage == Stage.ASK else REPLY_COLUMNS))
+    rows = due.values_list(*asked, *(() if stage in UNANSWERED else REPLY_COLUMNS))
     tasks: Sequence[Task] = [
         Task(job, stage, model, *_decoded(row)) for row in rows[: min(wanted, MAX_LEASE)]
     ]
+    if job.tool_settings and stage in UNANSWERED:
+        found = conversations.read([task.attempt_id for task in tasks], job.tool_settings)
+        for task, conversation in zip(tasks, found, strict=True):
+            task.conversation = conversation
     if model and job.budget is not None:
         tasks = allowance.within_budget(job, tasks)
     if capped:

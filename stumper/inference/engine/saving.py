@@ -10,8 +10,8 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from stumper import bulk
-from stumper.inference.engine import allowance, leases
-from stumper.inference.engine.tasks import Result
+from stumper.inference.engine import allowance, conversations, leases, tracing
+from stumper.inference.engine.tasks import Paid, Result
 from stumper.inference.models import Attempt, Call, Endpoint, Job, ModelConfig, Verdict, Worker
 from stumper.inference.outcomes import Source
 from stumper.inference.wire.reply import Remedy, Reply
@@ -35,34 +35,44 @@ def save(worker: Worker, results: Sequence[Result]) -> None:
     job_ids = {result.task.job.pk for result in results}
     if connection.features.has_select_for_update:
         list(Job.objects.select_for_update(no_key=True).filter(pk__in=job_ids).order_by("pk"))
-    reply_ids = _save_calls(results)
+    paid = [
+        Paid(r, r.call, _cost(r.task.model, r.call)) for r in results if r.call and r.task.model
+    ]
+    _add_to_totals(paid)
+    _note_what_providers_said([each.result for each in paid])
     allowance.settle_tokens(results)
     current = _still_current(worker, results)
+    if talking := [result for result in current if result.task.conversation]:
+        reply_ids = _save_conversations(talking, paid)
+    else:
+        reply_ids = _save_calls(paid)
     verdict_ids = _save_verdicts(current, reply_ids)
     bulk.update(Attempt, ATTEMPT_FIELDS, [_attempt_row(r, reply_ids, verdict_ids) for r in current])
 
 
-def _save_calls(results: Sequence[Result]) -> dict[int, int]:
+def _save_conversations(talking: Sequence[Result], paid: Sequence[Paid]) -> dict[int, int]:
+    """A turn that came too late for its conversation is kept as a call, like any second reply."""
+    in_turn = {result.task.attempt_id for result in talking if result.is_turn}
+    turns = [each for each in paid if each.result.task.attempt_id in in_turn]
+    calls = [each for each in paid if each.result.task.attempt_id not in in_turn]
+    reply_ids = _save_calls(calls + [tracing.whole_reply(t) for t in turns if t.result.is_reply])
+    tracing.save(talking, turns, reply_ids)
+    return reply_ids
+
+
+def _save_calls(paid: Sequence[Paid]) -> dict[int, int]:
     """Return the ids of the calls that are replies, by attempt."""
-    rows, owners = [], []
-    by_job: dict[int, list[tuple[Reply, float | None]]] = defaultdict(list)
-    for result in results:
-        task, model, reply = result.task, result.task.model, result.call
-        if not (model and reply):
-            continue
-        cost = _cost(model, reply)
-        rows.append((
-            task.attempt_id, model.pk, reply.settings, reply.text, reply.reasoning,
+    rows = [
+        (
+            result.task.attempt_id, model.pk, reply.settings, reply.text, reply.reasoning,
             str(reply.failure), reply.error, reply.input_tokens, reply.completion_tokens,
             reply.reasoning_tokens, cost, reply.seconds,
-        ))  # fmt: skip
-        owners.append(result)
-        by_job[task.job.pk].append((reply, cost))
-    ids = bulk.insert(Call, CALL_FIELDS, rows)
-    for job_id, calls in by_job.items():
-        _add_to_totals(job_id, calls)
-    _note_what_providers_said(owners)
-    return {r.task.attempt_id: pk for r, pk in zip(owners, ids, strict=True) if r.is_reply}
+        )
+        for result, reply, cost in paid
+        if (model := result.task.model)
+    ]  # fmt: skip
+    stored = zip(paid, bulk.insert(Call, CALL_FIELDS, rows), strict=True)
+    return {result.task.attempt_id: pk for (result, _, _), pk in stored if result.is_reply}
 
 
 def _cost(model: ModelConfig, reply: Reply) -> float | None:
@@ -71,14 +81,18 @@ def _cost(model: ModelConfig, reply: Reply) -> float | None:
     return model.cost(reply.input_tokens, reply.completion_tokens)
 
 
-def _add_to_totals(job_id: int, calls: list[tuple[Reply, float | None]]) -> None:
-    known = [cost for _, cost in calls if cost is not None]
-    Job.objects.filter(pk=job_id).update(
-        cost=F("cost") + sum(known),
-        dearest_call=Greatest("dearest_call", Value(float(max(known, default=0)))),
-        calls_of_unknown_cost=F("calls_of_unknown_cost") + (len(calls) - len(known)),
-        failed_calls=F("failed_calls") + sum(bool(reply.failure) for reply, _ in calls),
-    )
+def _add_to_totals(paid: Sequence[Paid]) -> None:
+    by_job: dict[int, list[Paid]] = defaultdict(list)
+    for each in paid:
+        by_job[each.result.task.job.pk].append(each)
+    for job_id, calls in by_job.items():
+        known = [call.cost for call in calls if call.cost is not None]
+        Job.objects.filter(pk=job_id).update(
+            cost=F("cost") + sum(known),
+            dearest_call=Greatest("dearest_call", Value(float(max(known, default=0)))),
+            calls_of_unknown_cost=F("calls_of_unknown_cost") + (len(calls) - len(known)),
+            failed_calls=F("failed_calls") + sum(bool(call.reply.failure) for call in calls),
+        )
 
 
 def _note_what_providers_said(results: Sequence[Result]) -> None:
@@ -107,13 +121,20 @@ def _still_current(worker: Worker, results: Sequence[Result]) -> list[Result]:
     attempts = bulk.select_for_update(
         Attempt, ("stage", "worker"), [result.task.attempt_id for result in results]
     )
+    talking = [result.task.attempt_id for result in results if result.task.conversation]
+    positions = conversations.positions(talking) if talking else {}
     current = []
     for result in results:
-        stage, holder = attempts[result.task.attempt_id]
-        if stage == result.task.stage and (holder == worker.pk or result.is_reply or result.mark):
+        task = result.task
+        stage, holder = attempts[task.attempt_id]
+        is_owed = stage == task.stage
+        if task.conversation:  # It comes to the same stage once for each turn.
+            position = positions.get(task.attempt_id, conversations.START)
+            is_owed &= position == task.conversation.position
+        if is_owed and (holder == worker.pk or result.is_reply or result.is_turn or result.mark):
             current.append(result)
         elif holder == worker.pk:  # We leased its next stage while this call was still out.
-            leases.release(worker, [result.task.attempt_id])
+            leases.release(worker, [task.attempt_id])
     return current
 
 

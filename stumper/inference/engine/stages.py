@@ -11,20 +11,31 @@ from stumper.inference.outcomes import FINAL_REASONS, Reason, Source, Stage
 from stumper.inference.prompts import JUDGE_INSTRUCTIONS, JUDGE_SCHEMA, read_ruling
 from stumper.inference.wire.reply import Remedy, Reply, storable
 from stumper.inference.wire.request import Message
-from stumper.judging import match, match_quickly, parse_reply
+from stumper.inference.wire.tool_requests import Dialogue
+from stumper.judging import match, match_quickly, parse_boxed_reply, parse_reply
 
 Send = Callable[[Message], Awaitable[Reply]]
 # One thread, so that no formula spends its time limit waiting behind another.
 SLOW_RULES = ThreadPoolExecutor(1, "rules")
+ONLY_A_TOOL_CALL = "The turn without Python held only another tool call."
 
 
 async def ask(task: Task, send: Send) -> Result:
+    reply = await ask_once(task, send)
+    return reply if isinstance(reply, Result) else conclude(task, reply)
+
+
+async def ask_once(task: Task, send: Send, dialogue: Dialogue | None = None) -> Reply | Result:
+    """A Result if the question could not be sent."""
     try:
-        call = send(await _question(task))
+        call = send(await _question(task, dialogue))
     except OSError as error:
         missing = f"The question's image could not be read ({error.strerror})."
         return Result(task, reason=Reason.SETTINGS, error=missing)
-    reply = await call
+    return await call
+
+
+def conclude(task: Task, reply: Reply) -> Result:
     if reply.failure:
         is_reply = reply.failure in FINAL_REASONS
         return Result(task, call=reply, is_reply=is_reply, reason=reply.failure, error=reply.error)
@@ -41,6 +52,8 @@ async def check(task: Task) -> Result:
     _read(task, task.reply_text)
     if task.known_mark:
         return Result(task).marked(task.known_mark)
+    if task.job.tools and not task.reply_text.strip():
+        return Result(task).marked(Mark(False, explanation=ONLY_A_TOOL_CALL))
     correct = _rule(match_quickly, task)
     if correct is None:
         loop = asyncio.get_running_loop()
@@ -64,13 +77,13 @@ async def judge(task: Task, send: Send) -> Result:
     return Result(task, call=reply, reason=Reason.JUDGE_FAILED, error=reply.error)
 
 
-async def _question(task: Task) -> Message:
+async def _question(task: Task, dialogue: Dialogue | None) -> Message:
     image_uri = await asyncio.to_thread(read_data_uri, task.image) if task.image else ""
-    return Message(task.job.instructions, task.prompt, image_uri)
+    return Message(task.job.instructions, task.prompt, image_uri, dialogue=dialogue)
 
 
 def _read(task: Task, text: str) -> None:
-    parsed = parse_reply(text)
+    parsed = parse_boxed_reply(text) if task.job.tools else parse_reply(text)
     task.answer, task.confidence = parsed.answer or "", parsed.confidence
 
 
@@ -83,4 +96,5 @@ def _rule(matcher: Callable[..., bool | None], task: Task) -> bool | None:
         task.choices or None,
         alternatives=task.alternatives,
         tolerance=task.tolerance,
+        question=task.text,
     )

@@ -1,8 +1,10 @@
 """A leased attempt on its way through a worker, and what came of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from stumper.inference.engine.conversations import Conversation
 from stumper.inference.models import Job, ModelConfig
 from stumper.inference.outcomes import Reason, Source, Stage
 from stumper.inference.problems import digest, prompt_text
@@ -19,6 +21,15 @@ class Mark(NamedTuple):
     answer: str = ""
     explanation: str = ""
     id: int | None = None
+
+
+class Output(NamedTuple):
+    """A Python call that is not stored yet."""
+
+    code: str
+    text: str
+    status: str
+    seconds: float
 
 
 @dataclass(slots=True)
@@ -46,6 +57,7 @@ class Task:
     known_mark: Mark | None = None
     case_hash: str | None = None
     grant_id: int | None = None  # Where its tokens are reserved.
+    conversation: Conversation | None = None  # With the Python tool, until it has ended.
 
     @property
     def prompt(self) -> str:
@@ -73,10 +85,19 @@ class Result:
     error: str = ""
     delay: float = 0
     gives_up: bool = False  # The job's other attempts at this stage would fail alike.
+    is_turn: bool = False  # The call goes into the attempt's conversation.
+    outputs: Sequence[Output] = ()
+    abandons: bool = False  # A retry will start a new conversation.
 
     def marked(self, mark: Mark) -> "Result":
         self.stage, self.mark = Stage.DONE, mark
         self.task.answer = self.task.answer or mark.answer
-        if not self.task.answer and not mark.correct and mark.source == Source.JUDGE:
+        if not self.task.answer and not mark.correct and mark.source != Source.PERSON:
             self.reason = Reason.NO_ANSWER
         return self
+
+
+class Paid(NamedTuple):
+    result: Result
+    reply: Reply
+    cost: float | None

@@ -6,6 +6,7 @@ the ordinary way, and replies that arrive meanwhile wait in their sockets.
 
 import asyncio
 import logging
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -14,18 +15,20 @@ from contextlib import suppress
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 
+from stumper.inference import sandbox
 from stumper.inference.engine import leases, saving
 from stumper.inference.engine.lanes import COMMIT_WINDOW, EndpointLane, Lane, Outbox
 from stumper.inference.engine.limiter import Limiter
 from stumper.inference.engine.tasks import Result, Task
 from stumper.inference.engine.watch import Watch, show_presence
 from stumper.inference.models import Attempt, Job, Worker
-from stumper.inference.outcomes import Reason, Stage
+from stumper.inference.outcomes import UNANSWERED, Reason, Stage
 from stumper.inference.wire.reply import Remedy
 
 logger = logging.getLogger(__name__)
 FIRST_CONCURRENCY, MAX_CONCURRENCY = 32, 256
-RULE_CONCURRENCY = 64
+# The sandbox runs one call for each core. The rest stand ready.
+LOCAL_CONCURRENCY: dict[int, int] = {Stage.CHECK: 64, Stage.RUN_CODE: 4 * (os.cpu_count() or 1)}
 IDLE_WINDOWS = 4  # With nothing to store, the database is asked for news this many windows apart.
 BEAT_SECONDS = 1.0
 DRAIN_SECONDS, STORE_SECONDS = 5.0, 60.0
@@ -207,6 +210,10 @@ class Engine:
         holding = Counter(t.job.pk for t in self.held.values()) if len(before) > 1 else Counter()
         spent: set[int] = set()
         for job in sorted(self.running_jobs, key=lambda j: (j.purpose, holding[j.pk], j.pk)):
+            if job.tools and job.earliest_stage in UNANSWERED:  # type: ignore[attr-defined]
+                _hold_without_sandbox(job)
+                if leases.queue(job, Stage.RUN_CODE).exists():
+                    self._lease(job, Stage.RUN_CODE, spent)
             for stage in LEASE_ORDER:
                 if getattr(job, f"due_{stage}"):
                     self._lease(job, stage, spent)
@@ -253,18 +260,29 @@ class Engine:
     def _lane(self, job: Job, stage: int) -> Lane:
         model = job.model_for(stage)
         endpoint = model.endpoint if model else None
-        key = (endpoint.pk, endpoint.base_url, endpoint.key_variable) if endpoint else ()
+        key = (endpoint.pk, endpoint.base_url, endpoint.key_variable) if endpoint else (stage,)
         if key not in self.lanes and endpoint:
             ceiling = self.concurrency or MAX_CONCURRENCY
             limiter = Limiter(self.concurrency or FIRST_CONCURRENCY, ceiling)
             self.lanes[key] = EndpointLane(self.outbox, limiter, endpoint)
         elif key not in self.lanes:
-            self.lanes[key] = Lane(self.outbox, Limiter(RULE_CONCURRENCY, RULE_CONCURRENCY))
+            slots = LOCAL_CONCURRENCY[stage]
+            self.lanes[key] = Lane(self.outbox, Limiter(slots, slots))
         return self.lanes[key]
 
 
+def _hold_without_sandbox(job: Job) -> None:
+    """Pay for no turn whose code this worker could not run."""
+    try:
+        sandbox.check_sandbox()
+    except sandbox.SandboxError as fault:
+        job.attempts.filter(stage__in=UNANSWERED, worker=None).update(
+            stage=Stage.DONE, reason=Reason.SANDBOX, error=f"On a worker: {fault}"
+        )
+
+
 def _finish_if_done(job: Job) -> bool:
-    if job.earliest_stage in LEASE_ORDER:  # type: ignore[attr-defined]
+    if job.earliest_stage not in (None, Stage.DONE):  # type: ignore[attr-defined]
         return False
     with transaction.atomic():
         # Looking again under the lock, since a retry may just have put attempts back.

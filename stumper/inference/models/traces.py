@@ -51,6 +51,8 @@ class PythonCall(Permanent):
         OK = "ok", "Ran"
         ERROR = "error", "Failed"
         TIME_LIMIT = "time_limit", "Out of time"
+        MEMORY_LIMIT = "memory_limit", "Out of memory"
+        OUTPUT_LIMIT = "output_limit", "Printed too much"
         NOT_RUN = "not_run", "Not run"  # Malformed, for an unknown tool, or one too many.
 
     turn = models.ForeignKey(Turn, models.PROTECT, related_name="python_calls", db_index=False)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import time
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from stumper.inference.models import Endpoint, ModelConfig
 from stumper.inference.outcomes import Reason
 from stumper.inference.wire import reading
 from stumper.inference.wire.errors import read_error
-from stumper.inference.wire.reply import Remedy, Reply, storable
+from stumper.inference.wire.reply import Remedy, Reply, ToolRequest, storable
 from stumper.inference.wire.request import Json, Message, request_messages, request_settings
 from stumper.inference.wire.sdk import CALL_OPTIONS, CONNECT_SECONDS, Sdk
 
@@ -38,17 +39,27 @@ class Client:
 
     async def call(self, model: ModelConfig, message: Message) -> Reply:
         """Make one call. Whatever goes wrong comes back as a failed Reply."""
-        settings, quirks = request_settings(model, message.schema), model.quirks
+        dialogue, quirks = message.dialogue, model.quirks
+        settings = request_settings(model, message.schema, dialogue)
         body = json.dumps(settings | request_messages(model, message)).encode()
         del message  # One copy of an image is enough while the model thinks.
         started = time.monotonic()
-        reply = await self._reply(model, settings, body)
+        reply = await self._reply(
+            model,
+            settings,
+            body,
+            dialogue.seconds if dialogue else model.timeout,
+            has_tool=bool(dialogue and not dialogue.tools.fenced_code),
+        )
         if reply.quirk in quirks:
             reply.remedy = Remedy.NONE  # The request already had that change.
         reply.seconds = time.monotonic() - started
         reply.settings = json.dumps({**settings, "adapted": quirks} if quirks else settings)
         reply.text, reply.reasoning = self._safe(reply.text), self._safe(reply.reasoning)
         reply.error = self._safe(reply.error)
+        if reply.requests:
+            reply.echo = self._safe(reply.echo)
+            reply.requests = tuple(ToolRequest(*map(self._safe, each)) for each in reply.requests)
         return reply
 
     def _safe(self, text: str) -> str:
@@ -56,13 +67,15 @@ class Client:
             text = text.replace(self.key, "[API key]")
         return storable(text)
 
-    async def _reply(self, model: ModelConfig, settings: Json, body: bytes) -> Reply:
+    async def _reply(
+        self, model: ModelConfig, settings: Json, body: bytes, seconds: float, *, has_tool: bool
+    ) -> Reply:
         if self.is_key_missing or not (self.key.isascii() and self.key.isprintable()):
             error = f"The worker's environment has no usable key in {self.variable}."
             return Reply(may_be_billed=False).fail(Reason.KEY, error, Remedy.STOP_ENDPOINT)
         try:
-            async with asyncio.timeout(model.timeout):
-                return await self._send(model, body)
+            async with asyncio.timeout(seconds):
+                return await self._send(model, settings, body, has_tool=has_tool)
         except openai.APIStatusError as error:
             return read_error(error.status_code, error.body, settings, error.response.headers)
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError) as error:
@@ -70,18 +83,23 @@ class Client:
         except (openai.APIError, reading.ErrorInReply) as error:
             return read_error(200, error.body, settings, {})
         except TimeoutError:
-            late = f"No complete reply within {model.timeout} s."
+            late = f"No complete reply within {seconds:.0f} s."
             return Reply().fail(Reason.TIME_LIMIT, late, Remedy.RETRY_SPARINGLY)
         except MALFORMED:
             odd = "The reply was not in the OpenAI format. Check the base URL."
             return Reply().fail(Reason.TRANSPORT, odd, Remedy.RETRY_SPARINGLY)
 
-    async def _send(self, model: ModelConfig, body: bytes) -> Reply:
+    async def _send(
+        self, model: ModelConfig, settings: Json, body: bytes, *, has_tool: bool
+    ) -> Reply:
+        gather: Callable[[Any], Awaitable[Json]]
         if model.api == ModelConfig.Api.CHAT:
-            path, gather, read = "/chat/completions", reading.gather_chat, reading.read_chat
+            path, gather = "/chat/completions", partial(reading.gather_chat, has_tool=has_tool)
+            read = partial(reading.read_chat, has_tool=has_tool)
         else:
             path, gather = "/responses", reading.gather_response
-            read = partial(reading.read_response, token_limit=model.max_tokens)
+            limit = settings.get("max_output_tokens")
+            read = partial(reading.read_response, token_limit=limit, has_tool=has_tool)
         # The low-level `post` skips the SDK's typed models, which cost more than the call itself.
         post: Any = partial(self.sdk.post, path, content=body, options=CALL_OPTIONS)
         if not model.stream:

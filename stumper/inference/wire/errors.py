@@ -48,6 +48,14 @@ SYSTEM_ROLE = re.compile(
     r"|support (the )?system"
 )
 REPLY_FORMAT = re.compile(r"response_format|json_schema|json_object|json mode|text\.format")
+NO_TOOLS = re.compile(
+    r"not support (tool|function)|support tool use|enable-auto-tool-choice|requires --jinja"
+    r"|(tools|tool use|(tool|function) calling)\W{0,2} (is|are) not (supported|enabled)"
+)
+NO_REASONING = re.compile(
+    r"\breasoning(_content|_details)?' is unsupported|encrypted content is not supported"
+)
+NEEDS_REASONING = re.compile(r"must be passed back|missing\W+reasoning_content")
 QUIRK_OF_PARAMETER = {
     **dict.fromkeys(TOKEN_PARAMETERS, Quirk.OTHER_TOKEN_PARAMETER),
     "temperature": Quirk.NO_TEMPERATURE,
@@ -72,7 +80,11 @@ def read_error(status: int, body: Any, sent: Json, headers: Mapping[str, str]) -
         status = _named_status(complaint)
     said = f"HTTP {status}: {complaint.message}" if complaint.message else f"HTTP {status}"
     reply = Reply(retry_after=_retry_after(headers, complaint))
-    reason, advice, remedy = _of_account(status, complaint.clues) or _of_call(status, complaint)
+    reason, advice, remedy = (
+        _of_account(status, complaint.clues)
+        or ("tools" in sent and _of_tool(complaint))
+        or _of_call(status, complaint)
+    )
     if reason == Reason.KEY:
         said = f"HTTP {status}"  # The provider's own words may quote part of the key.
     elif reason == Reason.SETTINGS and not advice and status in (400, 422):
@@ -102,6 +114,17 @@ def _of_account(status: int, clues: str) -> tuple[Reason, str, Remedy] | None:
         return Reason.QUOTA, "The model's daily quota is used up.", Remedy.STOP_MODEL
     if status in (429, 529):
         return Reason.RATE_LIMIT, "", Remedy.WAIT
+    return None
+
+
+def _of_tool(complaint: Complaint) -> tuple[Reason, str, Remedy] | None:
+    if NO_TOOLS.search(complaint.clues):
+        advice = "The endpoint takes no tool calls. For the Python tool, choose fenced code."
+        return Reason.SETTINGS, advice, Remedy.STOP_MODEL
+    if NEEDS_REASONING.search(complaint.clues):
+        return Reason.SETTINGS, "The model’s reasoning must be sent back to it.", Remedy.NONE
+    if "tool_use_failed" in complaint.names:  # Groq keeps a malformed call to itself.
+        return Reason.TRANSPORT, "", Remedy.RETRY_SPARINGLY
     return None
 
 
@@ -149,6 +172,8 @@ def _quirk(complaint: Complaint, sent: Json) -> Quirk | None:
     clues, kind = complaint.clues, reply_format(sent)
     if kind in ("json_schema", "json_object") and REPLY_FORMAT.search(clues):
         return Quirk.NO_JSON_SCHEMA if kind == "json_schema" else Quirk.NO_JSON_MODE
+    if "tools" in sent and NO_REASONING.search(clues):
+        return Quirk.NO_REASONING_BACK
     if SYSTEM_ROLE.search(clues):
         return Quirk.NO_SYSTEM_ROLE
     if UNSUPPORTED.search(clues):

@@ -1,5 +1,6 @@
 """Reading a 200 from either API, whole or streamed."""
 
+import re
 from collections.abc import AsyncIterable
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,7 @@ import openai
 from stumper.inference.outcomes import Reason
 from stumper.inference.wire.reply import CUT_OFF_ADVICE, Remedy, Reply
 from stumper.inference.wire.request import Json
+from stumper.inference.wire.tool_calls import StreamedTurn, read_chat_calls, read_response_calls
 from stumper.judging import parse_reply
 
 # The ways in which a reply can end, in the words of various providers.
@@ -22,6 +24,7 @@ FILTERED = {"content_filter", "refusal", "safety", "recitation", "prohibited_con
 BROKEN_OFF = {"error", "abort", "insufficient_system_resource", "unfinished"}
 TOOL_CALLS = {"tool_calls", "function_call", "custom_tool_call", "malformed_function_call"}
 
+CLOSING_BOX = re.compile(r"\\boxed\{[^{}]+\}[\s$.*\\\])]*\Z")
 FINAL_EVENTS = {"response.completed", "response.incomplete", "response.failed"}
 # After a hang-up, what has arrived says whether the reply is whole.
 HUNG_UP = (openai.APIConnectionError, aiohttp.ClientError)
@@ -32,7 +35,7 @@ class ErrorInReply(Exception):
         self.body = body
 
 
-def read_chat(body: Json) -> Reply:
+def read_chat(body: Json, *, has_tool: bool = False) -> Reply:
     if body.get("error"):
         raise ErrorInReply(body["error"])
     choice = (body.get("choices") or [{}])[0]
@@ -46,13 +49,16 @@ def read_chat(body: Json) -> Reply:
         reply.may_be_billed = bool(reply.completion_tokens)
         remedy = Remedy.RETRY_SPARINGLY if reply.may_be_billed else Remedy.RETRY
         return reply.fail(Reason.TRANSPORT, "The provider's reply held no choices.", remedy)
+    if has_tool:
+        read_chat_calls(reply, message)
     return _ended(reply, choice.get("finish_reason") or "stop", refusal, _calls_tool(message))
 
 
-async def gather_chat(chunks: AsyncIterable[Any], /) -> Json:
+async def gather_chat(chunks: AsyncIterable[Any], /, *, has_tool: bool = False) -> Json:
     """Put a stream together into the body that an unstreamed call would have had."""
     pieces = [("", "", "")]
     finish, usage, calls_tool = "unfinished", None, False
+    turn = StreamedTurn() if has_tool else None
     with suppress(*HUNG_UP):
         async for chunk in chunks:
             usage = chunk.get("usage") or usage
@@ -62,20 +68,21 @@ async def gather_chat(chunks: AsyncIterable[Any], /) -> Json:
                 delta = choice.get("delta") or {}
                 pieces.append(_parts(delta))
                 calls_tool |= _calls_tool(delta)
+                if turn:
+                    turn.add(delta)
                 # A closing chunk may say "stop" after another has said "length".
                 if finish in ("unfinished", "stop"):
                     finish = choice.get("finish_reason") or finish
     text, reasoning, refusal = map("".join, zip(*pieces, strict=True))
-    message = {
-        "content": text,
-        "reasoning": reasoning,
-        "refusal": refusal,
-        "tool_calls": calls_tool,
-    }
+    message: Json = {"content": text, "refusal": refusal}
+    if turn and turn.calls:  # Reasoning must go back under the name that it came under.
+        message |= turn.whole()
+    else:
+        message |= {"reasoning": reasoning, "function_call": calls_tool}
     return {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}
 
 
-def read_response(body: Json, token_limit: int | None = None) -> Reply:
+def read_response(body: Json, token_limit: int | None = None, *, has_tool: bool = False) -> Reply:
     if body.get("error"):
         raise ErrorInReply({"error": body["error"], "error_type": body.get("error_type")})
     texts, thoughts, refusal, calls_tool = [], [], "", False
@@ -90,6 +97,8 @@ def read_response(body: Json, token_limit: int | None = None) -> Reply:
         calls_tool |= item.get("type") in TOOL_CALLS
     reply = Reply("\n\n".join(texts), "\n\n".join(thoughts))
     _read_usage(reply, body.get("usage"), "input", "output")
+    if has_tool:
+        read_response_calls(reply, body.get("output") or [])
     finish, limit = "stop", body.get("max_output_tokens") or token_limit
     if body.get("status") not in ("completed", None):
         why = (body.get("incomplete_details") or {}).get("reason")
@@ -170,7 +179,9 @@ def _ended(reply: Reply, finish: Any, refusal: str, calls_tool: bool) -> Reply:
         return reply.fail(Reason.REFUSED, "The model or its filter declined to answer.")
     if finish in CUT_OFF:
         return reply.fail(Reason.CUT_OFF, CUT_OFF_ADVICE)
-    if calls_tool or finish in TOOL_CALLS:
+    if reply.requests and finish not in BROKEN_OFF:
+        return reply
+    if (calls_tool or finish in TOOL_CALLS) and not reply.requests:
         error = "The model called a tool instead of answering. Nothing was run."
     elif finish in BROKEN_OFF or not (finish in FINISHED or _looks_whole(reply.text)):
         error = "The reply broke off before its end."
@@ -182,5 +193,9 @@ def _ended(reply: Reply, finish: Any, refusal: str, calls_tool: bool) -> Reply:
 
 
 def _looks_whole(text: str) -> bool:
-    """For an ending that we do not know. The confidence comes last; a verdict is checked later."""
-    return text.lstrip().startswith("{") or parse_reply(text).confidence is not None
+    """For an ending that we do not know. A verdict is checked later."""
+    return (
+        text.lstrip().startswith("{")
+        or parse_reply(text).confidence is not None
+        or bool(CLOSING_BOX.search(text[-200:]))
+    )

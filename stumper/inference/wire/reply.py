@@ -1,6 +1,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 CUT_OFF_ADVICE = "The reply reached the token limit. Try a higher limit."
@@ -19,6 +20,12 @@ class Remedy(Enum):
     STOP_ENDPOINT = auto()
 
 
+class ToolRequest(NamedTuple):
+    id: str
+    code: str
+    objection: str  # Why it will not be run, in words for the model.
+
+
 @dataclass(slots=True)
 class Reply:
     text: str = ""
@@ -34,6 +41,8 @@ class Reply:
     may_be_billed: bool = True
     settings: str = "{}"  # The request without its messages, as JSON.
     seconds: float = 0
+    requests: tuple[ToolRequest, ...] = ()
+    echo: str = ""  # With requests, the turn as it is to be sent back: a JSON list of messages.
 
     def fail(self, failure: str, error: str, remedy: Remedy = Remedy.NONE) -> "Reply":
         self.failure, self.error, self.remedy = failure, error, remedy

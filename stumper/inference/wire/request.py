@@ -6,6 +6,7 @@ from typing import Any
 
 from stumper.inference.models import ModelConfig
 from stumper.inference.presets import preset_at
+from stumper.inference.wire.tool_requests import Dialogue, past_messages, tool_offer
 
 Json = dict[str, Any]
 # Extra parameters may not replace the model or the question, or ask for replies that go unread.
@@ -28,6 +29,7 @@ class Quirk(StrEnum):
     NO_STREAM_OPTIONS = "usage is not asked for in streams"
     NO_JSON_SCHEMA = "JSON schemas are not sent"
     NO_JSON_MODE = "JSON mode is not asked for"
+    NO_REASONING_BACK = "reasoning is not sent back between tool calls"
 
 
 @dataclass(slots=True)
@@ -36,9 +38,12 @@ class Message:
     text: str
     image_uri: str = ""
     schema: Json | None = None
+    dialogue: Dialogue | None = None
 
 
-def request_settings(model: ModelConfig, schema: Json | None) -> Json:
+def request_settings(
+    model: ModelConfig, schema: Json | None, dialogue: Dialogue | None = None
+) -> Json:
     """Everything in the body but the messages."""
     settings: Json = {"model": model.model_id}
     if model.temperature is not None:
@@ -51,7 +56,26 @@ def request_settings(model: ModelConfig, schema: Json | None) -> Json:
     settings = _merged(settings, preset.always)
     if model.web_search:
         settings = _merged(settings, preset.web_search or WEB_SEARCH[model.api])
-    return _adapted(_merged(settings, model.extra), model.quirks)
+    settings = _merged(settings, model.extra)
+    return _adapted(_for_turn(settings, model, dialogue) if dialogue else settings, model.quirks)
+
+
+def _for_turn(settings: Json, model: ModelConfig, dialogue: Dialogue) -> Json:
+    """Applied last, so that no extra parameter can lift the protocol's limits."""
+    usual = model.token_parameter if model.api == ModelConfig.Api.CHAT else "max_output_tokens"
+    named = [name for name in (*TOKEN_PARAMETERS, "max_output_tokens") if name in settings]
+    for name in named or [usual]:
+        if not isinstance(settings.get(name), int) or not 0 < settings[name] < dialogue.max_tokens:
+            settings[name] = dialogue.max_tokens
+    return _merged(settings, tool_offer(dialogue, **_manner(model, dialogue)))
+
+
+def _manner(model: ModelConfig, dialogue: Dialogue) -> dict[str, bool]:
+    is_refused = Quirk.NO_REASONING_BACK in model.quirks
+    return {
+        "is_chat": model.api == ModelConfig.Api.CHAT,
+        "with_reasoning": dialogue.tools.returns_reasoning and not is_refused,
+    }
 
 
 def reply_format(settings: Json) -> object:
@@ -146,4 +170,6 @@ def request_messages(model: ModelConfig, message: Message) -> Json:
             {"type": "input_image", "image_url": uri, "detail": "auto"},
         ]
     turns.append({"role": "user", "content": content})
+    if message.dialogue:
+        turns += past_messages(message.dialogue, **_manner(model, message.dialogue))
     return {"messages" if is_chat else "input": turns}
