@@ -1,7 +1,7 @@
 """A fast simulated OpenAI-compatible provider on loopback, for the demo, tests and benchmarks.
 
-Routes: POST /v1/chat/completions and /v1/responses (plain or streamed), GET /v1/models,
-GET /stats, POST /reset.
+Routes: POST /v1/chat/completions and /v1/responses (plain or streamed), /v1/embeddings and
+/v1/rerank, GET /v1/models, GET /stats, POST /reset.
 
 "What is A + B?" in the last user message gets an Explanation/Answer/Confidence reply that
 depends only on (seed, model, A, B). Offered the Python tool, it has the tool add them, and boxes

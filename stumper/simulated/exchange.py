@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stumper.simulated.wire import Json
@@ -17,10 +18,10 @@ class Prompt:
     text: str  # Of the last user message.
     schema: Json | None
     fingerprint: int  # Equal for the same model and messages.
-    question: str  # The first user message.
-    outputs: list[str]  # Of the Python calls so far.
-    may_call: bool  # The tool is on offer in this turn.
-    is_fenced: bool  # It was told to put code in fences.
+    question: str = ""  # The first user message.
+    outputs: Sequence[str] = ()  # Of the Python calls so far.
+    may_call: bool = False  # The tool is on offer in this turn.
+    is_fenced: bool = False  # It was told to put code in fences.
 
 
 @dataclass(frozen=True, slots=True)

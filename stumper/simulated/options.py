@@ -1,6 +1,6 @@
 """How the simulated provider behaves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from stumper.simulated.wire import Json, Wire
@@ -30,7 +30,7 @@ class Options:
     answer: Callable[[str, str], str | None] | None = None
     # With the Python tool: (model, question, outputs so far) to the turn's text and its code, which
     # is empty for an answer. None gives a sum.
-    turn: Callable[[str, str, list[str]], tuple[str, str] | None] | None = None
+    turn: Callable[[str, str, Sequence[str]], tuple[str, str] | None] | None = None
     # A request's body to exactly what is sent back, or None for the usual handling.
     script: Callable[[Json], Wire | None] | None = None
     # An admitted request is not answered for as long as this is true of its body.

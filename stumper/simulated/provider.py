@@ -8,7 +8,7 @@ import time
 from collections import deque
 from typing import Protocol
 
-from stumper.simulated import chat, responses
+from stumper.simulated import chat, responses, retrieval
 from stumper.simulated.exchange import Prompt, Reply
 from stumper.simulated.judge import judge
 from stumper.simulated.options import Options
@@ -59,6 +59,10 @@ class Provider:
                 return await self._call(chat, key, body)
             case "POST", "/v1/responses":
                 return await self._call(responses, key, body)
+            case "POST", "/v1/embeddings":
+                return await self._call(retrieval.Embeddings(), key, body)
+            case "POST", "/v1/rerank":
+                return await self._call(retrieval.Rerank(), key, body)
             case "GET", "/v1/models":
                 listing = Wire(200, {"object": "list", "data": [MODEL]})
                 return listing if self._accepts(key) else WRONG_KEY

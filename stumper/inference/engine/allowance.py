@@ -29,7 +29,7 @@ def expected_tokens(task: Task) -> tuple[int, int]:
     return characters // CHARACTERS_PER_TOKEN + (IMAGE_TOKENS if task.image else 0), completion
 
 
-def requests_allowed(endpoint: Endpoint, wanted: int) -> int:
+def requests_allowed(endpoint: Endpoint, wanted: int, *, other_calls: int = 0) -> int:
     """Lock the endpoint until the transaction ends, and say how many calls may start."""
     Endpoint.objects.select_for_update(no_key=True).get(pk=endpoint.pk)
     if endpoint.max_in_flight:
@@ -37,7 +37,7 @@ def requests_allowed(endpoint: Endpoint, wanted: int) -> int:
             stage=Stage.JUDGE, job__judge__endpoint=endpoint
         )
         in_flight = Attempt.objects.filter(calling, worker__isnull=False).count()
-        wanted = min(wanted, endpoint.max_in_flight - in_flight)
+        wanted = min(wanted, endpoint.max_in_flight - in_flight - other_calls)
     if endpoint.requests_per_minute:
         wanted = min(wanted, endpoint.requests_per_minute - _granted(endpoint, "requests"))
     return wanted
@@ -50,17 +50,36 @@ def take_grant(endpoint: Endpoint, tasks: Sequence[Task]) -> Sequence[Task]:
         used = _granted(endpoint, "tokens")
         for taken, task in enumerate(tasks):
             needed = sum(expected_tokens(task))
-            # A call larger than the whole cap goes alone, or it could never go.
-            if used + tokens and used + tokens + needed > endpoint.tokens_per_minute:
+            if not _fits(endpoint, used + tokens, needed):
                 tasks = tasks[:taken]
                 break
             tokens += needed
     if tasks and (endpoint.requests_per_minute or endpoint.tokens_per_minute):
-        endpoint.grants.filter(at__lt=Now() - MINUTE).delete()
-        grant = endpoint.grants.create(at=Now(), requests=len(tasks), tokens=tokens)
+        grant = _record_grant(endpoint, len(tasks), tokens)
         for task in tasks if tokens else ():
             task.grant_id = grant.pk
     return tasks
+
+
+def grant_call(endpoint: Endpoint, tokens: int, *, already: int) -> bool:
+    """Count one call that is no attempt, if the caps allow it beside those `already` in flight."""
+    if requests_allowed(endpoint, 1, other_calls=already) < 1:
+        return False
+    if not _fits(endpoint, _granted(endpoint, "tokens"), tokens):
+        return False
+    _record_grant(endpoint, 1, tokens)
+    return True
+
+
+def _fits(endpoint: Endpoint, used: int, needed: int) -> bool:
+    """A call larger than the whole cap goes alone, or it could never go."""
+    cap = endpoint.tokens_per_minute
+    return not (cap and used and used + needed > cap)
+
+
+def _record_grant(endpoint: Endpoint, requests: int, tokens: int) -> Grant:
+    endpoint.grants.filter(at__lt=Now() - MINUTE).delete()
+    return endpoint.grants.create(at=Now(), requests=requests, tokens=tokens)
 
 
 def settle_tokens(results: Sequence[Result]) -> None:

@@ -44,13 +44,9 @@ class Client:
         body = json.dumps(settings | request_messages(model, message)).encode()
         del message  # One copy of an image is enough while the model thinks.
         started = time.monotonic()
-        reply = await self._reply(
-            model,
-            settings,
-            body,
-            dialogue.seconds if dialogue else model.timeout,
-            has_tool=bool(dialogue and not dialogue.tools.fenced_code),
-        )
+        has_tool = bool(dialogue and not dialogue.tools.fenced_code)
+        send = partial(self._send, model, settings, body, has_tool=has_tool)
+        reply = await self._reply(send, settings, dialogue.seconds if dialogue else model.timeout)
         if reply.quirk in quirks:
             reply.remedy = Remedy.NONE  # The request already had that change.
         reply.seconds = time.monotonic() - started
@@ -62,20 +58,41 @@ class Client:
             reply.requests = tuple(ToolRequest(*map(self._safe, each)) for each in reply.requests)
         return reply
 
+    async def post(self, path: str, request: Json, seconds: float) -> tuple[Reply, Any]:
+        """Call a route that is no conversation, such as /embeddings, and give its JSON too."""
+        body: Any = None
+
+        async def send() -> Reply:
+            nonlocal body
+            content = json.dumps(request).encode()
+            response = await self.sdk.post(
+                path, content=content, options=CALL_OPTIONS, cast_to=httpx2.Response
+            )
+            arrived = time.monotonic()
+            body = json.loads(response.content)
+            if isinstance(body, dict) and body.get("error"):
+                raise reading.ErrorInReply(body["error"])
+            return Reply(seconds=arrived - started)
+
+        started = time.monotonic()
+        reply = await self._reply(send, {}, seconds)
+        reply.error = self._safe(reply.error)
+        return reply, body
+
     def _safe(self, text: str) -> str:
         if len(self.key) >= SHORTEST_REAL_KEY:
             text = text.replace(self.key, "[API key]")
         return storable(text)
 
     async def _reply(
-        self, model: ModelConfig, settings: Json, body: bytes, seconds: float, *, has_tool: bool
+        self, send: Callable[[], Awaitable[Reply]], settings: Json, seconds: float
     ) -> Reply:
         if self.is_key_missing or not (self.key.isascii() and self.key.isprintable()):
             error = f"The worker's environment has no usable key in {self.variable}."
             return Reply(may_be_billed=False).fail(Reason.KEY, error, Remedy.STOP_ENDPOINT)
         try:
             async with asyncio.timeout(seconds):
-                return await self._send(model, settings, body, has_tool=has_tool)
+                return await send()
         except openai.APIStatusError as error:
             return read_error(error.status_code, error.body, settings, error.response.headers)
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError) as error:
