@@ -170,6 +170,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("tools", models.JSONField(default=dict)),
                 ("daily_limit", models.PositiveIntegerField(default=30)),
                 ("budget", models.FloatField(default=200)),
                 ("unpriced_call", models.FloatField(default=0.25)),

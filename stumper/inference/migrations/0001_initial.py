@@ -636,6 +636,8 @@ class Migration(migrations.Migration):
                             ("ok", "Ran"),
                             ("error", "Failed"),
                             ("time_limit", "Out of time"),
+                            ("memory_limit", "Out of memory"),
+                            ("output_limit", "Printed too much"),
                             ("not_run", "Not run"),
                         ],
                         max_length=20,
