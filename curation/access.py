@@ -7,6 +7,7 @@ from curation.models import (
     Assignment,
     Autosave,
     Coauthor,
+    ErrorReport,
     Question,
     Release,
     ReleaseItem,
@@ -107,9 +108,12 @@ def revisions_for(user: User, benchmark: Benchmark) -> QuerySet[Revision]:
     this = OuterRef("pk")
     released = ReleaseItem.objects.filter(release__in=releases_for(user, benchmark))
     samples = Sample.objects.filter(release__in=runnable_releases_for(user, benchmark))
+    referred = ErrorReport.objects.filter(benchmark=benchmark, reviewer=user, revision=this)
+    is_reviewer = user.memberships.filter(benchmark=benchmark, role__in=ROLE_OF_ROUND.values())
     return Revision.objects.filter(
         Q(Exists(questions_for(user, benchmark).filter(pk=OuterRef("question"))))
         | Q(Exists(assignments_for(user, benchmark).filter(revision=this, is_key_hidden=False)))
+        | Q(Exists(referred.filter(Exists(is_reviewer))))
         | Q(Exists(released.filter(revision=this)))
         | Q(Exists(samples.filter(revision=this)))
     )
