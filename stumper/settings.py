@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import environ
 
+from stumper.accounts.outside_sign_in import providers_from
 from stumper.data_folder import data_folder, secret_key
 from stumper.operations.logs import without_address
 
@@ -21,8 +22,12 @@ if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 if SITE_URL.startswith("https:"):
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# We never speak HTTPS ourselves, so such a site has a proxy. All its visitors come from there.
+PROXIES = env.int("STUMPER_PROXIES", 1 if SITE_URL.startswith("https:") else 0)
+SOCIALACCOUNT_PROVIDERS = providers_from(env)
 
 INSTALLED_APPS = [
     "stumper.accounts",
@@ -39,6 +44,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    *(f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS),
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -116,6 +124,17 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Stumper] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_NOTIFICATIONS = True
+SOCIALACCOUNT_AUTO_SIGNUP = False  # We ask for a name, and ORCID often gives no address.
+MFA_TOTP_ISSUER = "Stumper"
+MFA_TOTP_TOLERANCE = 1
+# It holds the rate limits' counts, which a flood of other keys must not push out.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 # With no mail server, messages are printed where the site was started.
 vars().update(env.email_url("EMAIL_URL", "consolemail://"))
@@ -126,7 +145,9 @@ WORKER_CONCURRENCY = env.int("STUMPER_CONCURRENCY", None)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["stumper.accounts.authentication.TokenAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PERMISSION_CLASSES": ["stumper.accounts.authentication.WithinScope"],
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": f"{env.int('STUMPER_API_RATE', 6000)}/minute"},
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "stumper.negotiation.AlwaysJson",
     "EXCEPTION_HANDLER": "stumper.rest.error_response",

@@ -5,16 +5,19 @@ from django.urls import include, path, re_path
 
 from grading.private import urls as private
 from grading.retrieval import urls as retrieval
+from grading.suspects import urls as suspects
 from grading.tools import urls as tools
 from grading.trends import urls as trends
 from reviewers.errata import urls as errata
+from stumper import audit_log
 from stumper.accounts.api import benchmarks
 from stumper.accounts.models import Benchmark
 from stumper.dashboard import dashboard, guidelines
 from stumper.operations.api import metrics
+from stumper.personal import views as personal
 from stumper.rest import no_such_route
 
-FEATURES = (private, errata, trends, tools, retrieval)
+FEATURES = (private, errata, suspects, trends, tools, retrieval)
 
 
 @login_not_required
@@ -29,6 +32,12 @@ def healthz(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("stumper.accounts.urls")),
+    path("accounts/data/", personal.own_data, name="own-data"),
+    path("accounts/data/export/", personal.export, name="own-data-export"),
+    path("accounts/data/close/", personal.close, name="account-close"),
+    path("site/log/", audit_log.site_log, name="site-log"),
+    path("b/<slug:slug>/settings/log/", audit_log.benchmark_log, name="audit-log"),
+    path("api/benchmarks/<slug:slug>/events/", audit_log.events, name="api-events"),
     path("notices/", include("stumper.notices.urls")),
     path("site/models/", include("stumper.inference.urls")),
     path("b/<slug:slug>/", dashboard, name="benchmark"),

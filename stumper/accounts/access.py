@@ -5,10 +5,12 @@ from functools import wraps
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from stumper.accounts.models import Benchmark, Invitation, Membership, Role, User, hash_token
@@ -78,6 +80,19 @@ def find_invitation(token: str) -> Invitation | None:
     return live_invitations().filter(token_hash=hash_token(token)).first()
 
 
+def refusal_for_second_factor(
+    request: SignedInRequest, benchmark: Benchmark, roles: set[str]
+) -> HttpResponseBase | None:
+    is_needed = benchmark.requires_second_factor and not roles <= {Role.CONTRIBUTOR}
+    if not is_needed or Authenticator.objects.filter(user=request.user).exists():
+        return None
+    message = f"{benchmark} requires you to set up a second factor for signing in."
+    if request.path.startswith("/api/"):
+        raise PermissionDenied(message)
+    messages.error(request, message)
+    return redirect("mfa_index")
+
+
 def benchmark_view(*roles: Role) -> Callable[[View], View]:
     """Turn the slug in a URL into its benchmark, for members who hold one of `roles` (or any)."""
 
@@ -92,6 +107,8 @@ def benchmark_view(*roles: Role) -> Callable[[View], View]:
                 return render(request, "accounts/suspended.html", {"suspension": found}, status=403)
             if held.isdisjoint(roles or Role.values):
                 raise Http404("No Benchmark matches the given query.")
+            if refusal := refusal_for_second_factor(request, benchmark, held):
+                return refusal
             request.benchmark, request.roles = benchmark, held
             return view(request, benchmark, **arguments)
 

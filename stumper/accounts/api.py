@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from stumper.accounts.access import benchmarks_for
-from stumper.accounts.models import Benchmark, User
+from stumper.accounts.models import ApiToken, Benchmark, User
 from stumper.rest import page_of
 
 
@@ -23,4 +23,7 @@ def describe_benchmark(benchmark: Benchmark) -> dict[str, object]:
 def benchmarks(request: Request) -> Response:
     user = cast(User, request.user)
     held = Prefetch("memberships", user.memberships.order_by("role"))
-    return page_of(request, benchmarks_for(user).prefetch_related(held), describe_benchmark)
+    reached = benchmarks_for(user).prefetch_related(held)
+    if only := cast(ApiToken, request.auth).benchmark_id:
+        reached = reached.filter(pk=only)
+    return page_of(request, reached, describe_benchmark)

@@ -1,8 +1,11 @@
+from typing import Any, cast
+
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
-from stumper.accounts.models import Benchmark, Role, User
+from stumper.accounts.access import benchmarks_for
+from stumper.accounts.models import ApiToken, Benchmark, Role, User
 
 
 class SetupForm(forms.Form):
@@ -40,10 +43,30 @@ class NameForm(forms.Form):
     name = forms.CharField(max_length=100)
 
 
+class TokenForm(NameForm):
+    scope = forms.ChoiceField(label="It may", choices=ApiToken.Scope.choices)
+    benchmark = forms.ModelChoiceField(None, required=False, empty_label="All of yours")
+    days = forms.IntegerField(
+        label="Days until it expires",
+        required=False,
+        initial=90,
+        min_value=1,
+        max_value=3650,
+        help_text="Empty for never.",
+    )
+
+    def __init__(self, *, user: User, **options: Any) -> None:
+        super().__init__(**options)
+        cast(forms.ModelChoiceField, self.fields["benchmark"]).queryset = benchmarks_for(user)
+        if not user.is_administrator:
+            scopes = [each for each in ApiToken.Scope.choices if each[0] != ApiToken.Scope.METRICS]
+            cast(forms.ChoiceField, self.fields["scope"]).choices = scopes
+
+
 class BenchmarkForm(forms.ModelForm):
     class Meta:
         model = Benchmark
-        fields = ["name", "description", "guidelines", "is_open"]
+        fields = ["name", "description", "guidelines", "is_open", "requires_second_factor"]
         widgets = {"description": forms.Textarea({"rows": 2})}
 
 

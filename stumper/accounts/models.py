@@ -46,6 +46,11 @@ class Benchmark(models.Model):
         default=False,
         help_text="Screening spends your API credit. When this is off, people need an invitation.",
     )
+    requires_second_factor = models.BooleanField(
+        "require a second factor of everyone but contributors",
+        default=False,
+        help_text="They see other people's questions. Until they set one up, they are kept out.",
+    )
     # Goes into every export, so that a model trained on one can be found out.
     canary = models.UUIDField(default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -101,10 +106,18 @@ class Invitation(models.Model):
 
 
 class ApiToken(models.Model):
+    class Scope(models.TextChoices):
+        READ = "read", "Read"
+        WRITE = "write", "Read and write"
+        METRICS = "metrics", "Read the site's metrics, and nothing else"
+
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=100)
     token_hash = models.CharField(max_length=64, unique=True)
+    scope = models.CharField(max_length=10, choices=Scope)
+    benchmark = models.ForeignKey(Benchmark, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)
 
 
 class AuditEvent(Permanent):

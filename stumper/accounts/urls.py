@@ -9,7 +9,7 @@ urlpatterns = [
     path("accounts/profile/", views.edit_profile, name="profile"),
     path("accounts/tokens/", views.api_tokens, name="api-tokens"),
     path("accounts/tokens/<int:pk>/revoke/", views.revoke_api_token, name="api-token-revoke"),
-    path("accounts/", include("allauth.account.urls")),
+    path("accounts/", include("allauth.urls")),
     path("site/benchmarks/new/", views.new_benchmark, name="benchmark-new"),
     path("b/<slug:slug>/join/", views.join, name="benchmark-join"),
     path("b/<slug:slug>/settings/", views.benchmark_settings, name="benchmark-settings"),

@@ -167,10 +167,11 @@ def edit_profile(request: SignedInRequest) -> HttpResponse:
 
 
 def api_tokens(request: SignedInRequest) -> HttpResponse:
-    form, token = bind(forms.NameForm, request), None
+    form, token = bind(forms.TokenForm, request, user=request.user), None
     if form.is_valid():
         token = profile.create_api_token(actor=request.user, **form.cleaned_data)
-    context = {"form": form, "token": token, "tokens": request.user.api_tokens.order_by("-pk")}
+    tokens = request.user.api_tokens.select_related("benchmark").order_by("-pk")
+    context = {"form": form, "token": token, "tokens": tokens}
     return render(request, "accounts/tokens.html", context)
 
 

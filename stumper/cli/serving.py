@@ -37,6 +37,11 @@ def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
     from stumper.wsgi import application
 
     scheme = "https" if settings.SITE_URL.startswith("https:") else "http"
+    behind_proxies = {
+        "trusted_proxy": "*",
+        "trusted_proxy_count": settings.PROXIES,
+        "trusted_proxy_headers": "x-forwarded-for",
+    }
     try:
         server = create_server(
             application,
@@ -45,6 +50,7 @@ def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
             threads=WEB_THREADS,
             url_scheme=scheme,
             ident=None,
+            **(behind_proxies if settings.PROXIES else {}),
             max_request_body_size=MAX_FILE_BYTES + 2**20,
         )
     except (OSError, ValueError) as error:

@@ -12,7 +12,7 @@ class Api:
     def __init__(self, user):
         self.client = APIClient(enforce_csrf_checks=True)
         if user:
-            token = create_api_token(actor=user, name="Test")
+            token = create_api_token(actor=user, name="Test", scope="write")
             self.client.credentials(HTTP_AUTHORIZATION=f"Bearer {token}")
 
     def __call__(self, method, path, body=None, **options):

@@ -79,7 +79,7 @@ def test_the_doctor_names_a_service_that_is_down(tmp_path, closed_port, variable
 
 
 def scrape(client, user):
-    token = create_api_token(actor=user, name="Scraper")
+    token = create_api_token(actor=user, name="Scraper", scope="metrics")
     return client.get("/api/metrics/", headers={"Authorization": f"Bearer {token}"})
 
 

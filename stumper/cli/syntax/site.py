@@ -24,3 +24,6 @@ def add(commands: Any) -> None:
     restore.add_argument("file", type=Path)
 
     add_json(command(commands, "doctor", "operations.doctor", "check the services", site=False))
+
+    summary = "let someone who has lost their second factor sign in with their password"
+    command(commands, "remove-second-factor", "people.unlock", summary).add_argument("email")
