@@ -39,6 +39,12 @@ class Entry:
     standing: Standing | None = None
     gap: Gap | None = None
 
+    @property
+    def sides(self) -> list[tuple[Score | None, int | None]]:
+        """The open and the private mean, each with its rank among the models that have both."""
+        ranks = (self.gap.open_rank, self.gap.private_rank) if self.gap else (None, None)
+        return list(zip((self.open, self.private), ranks, strict=True))
+
 
 @dataclass(frozen=True)
 class Board:

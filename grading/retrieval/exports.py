@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from grading.exports import SVG
 from grading.exports.typesetting import Table, as_latex, as_markdown
+from grading.models import Publication
 from grading.publishing.actions import publish_table
 from grading.retrieval import exposure, files
 from grading.retrieval.boards import Board, Entry, Score, describe_board
@@ -144,10 +145,10 @@ RERANKER_FORMATS = _formats(reranker_csv, reranker_table) | {
 }
 
 
-def publish(actor: User, benchmark: Benchmark, title: str, table: Table) -> None:
+def publish(actor: User, benchmark: Benchmark, title: str, table: Table) -> Publication:
     if not table.rows:
         raise InputError("There is nothing to publish yet.")
-    publish_table(actor=actor, benchmark=benchmark, title=title, table=table)
+    return publish_table(actor=actor, benchmark=benchmark, title=title, table=table)
 
 
 def trec_lines(actor: User, run: Run) -> Iterator[str]:

@@ -81,7 +81,9 @@ class Ranker(models.Model):
     endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True, related_name="+")
     base_url = models.CharField(max_length=500, blank=True)  # The address that approvals meant.
     query_prefix = models.CharField(
-        max_length=1000, blank=True, help_text="Such as “query: ”, with its space."
+        max_length=1000,
+        blank=True,
+        help_text="Such as “query: ”, with its space. With neither prefix, a known model gets its own.",
     )
     document_prefix = models.CharField(
         max_length=1000, blank=True, help_text="Such as “passage: ”, with its space."
@@ -118,6 +120,10 @@ class Ranker(models.Model):
     @property
     def is_reranker(self) -> bool:
         return self.kind in RERANKERS
+
+    @property
+    def place(self) -> str:
+        return self.base_url or "the site’s own machines"
 
     @property
     def has_moved(self) -> bool:

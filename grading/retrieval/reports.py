@@ -25,8 +25,13 @@ def describe_dataset(dataset: Dataset, roles: set[str]) -> dict[str, Any]:
     }
 
 
-def describe_ranker(ranker: Ranker) -> dict[str, Any]:
-    return {"id": ranker.pk, "name": str(ranker), "kind": ranker.kind}
+def describe_ranker(ranker: Ranker, approved: set[int]) -> dict[str, Any]:
+    return {
+        "id": ranker.pk,
+        "name": str(ranker),
+        "kind": ranker.kind,
+        "approved": ranker.pk in approved,
+    }
 
 
 def describe_run(run: Run, roles: set[str]) -> dict[str, Any]:

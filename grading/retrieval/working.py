@@ -56,7 +56,7 @@ def _retrieve(run: Run, progress: Progress) -> Retrieved:
     from grading.retrieval.methods.dense import dense
     from grading.retrieval.methods.rerank import rerank
 
-    where = {"model": str(ranker), "address": ranker.base_url or "the site’s own machines"}
+    where = {"model": str(ranker), "address": ranker.place}
     exposure.log_exposure(run.started_by, dataset, exposure.SENT, run=run.pk, **where)
     progress("Loading the model", 0, 0)
     options: dict[str, Any] = {"cache": settings.DATA_DIR / "retrieval-cache", "progress": progress}

@@ -12,7 +12,7 @@ from django.db import transaction
 
 from grading.retrieval.actions.datasets import choose_first_stage, edit_dataset, import_dataset
 from grading.retrieval.actions.rankers import add_ranker, approve_ranker, built_in_bm25
-from grading.retrieval.actions.runs import start_run
+from grading.retrieval.actions.runs import start_runs
 from grading.retrieval.leases import Lease, waiting_runs
 from grading.retrieval.methods.data import DEPTH
 from grading.retrieval.methods.figures import LABELS
@@ -183,7 +183,7 @@ def _finish(actor: User, dataset: Dataset, ranker: Ranker) -> Run:
     with transaction.atomic():
         if dataset.is_private and ranker.kind != Kind.BM25:
             approve_ranker(actor=actor, benchmark=dataset.benchmark, ranker=ranker)
-        run = start_run(actor=actor, dataset=dataset, ranker=ranker, for_commands=True)
+        (run,) = start_runs(actor=actor, datasets=[dataset], ranker=ranker, for_commands=True)
         lease = Lease(run)
         is_ours = lease.take(*Run.ACTIVE, for_commands=True)  # From a killed command, too.
     if is_ours:

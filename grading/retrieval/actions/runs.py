@@ -1,6 +1,6 @@
 """Starting, steering and uploading runs."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from django.core.exceptions import PermissionDenied
@@ -27,26 +27,30 @@ STOPPED = (Run.State.FAILED, Run.State.CANCELLED)
 
 
 @transaction.atomic
-def start_runs(*, actor: User, datasets: Iterable[Dataset], ranker: Ranker) -> list[Run]:
-    """All of them, or none."""
-    return [start_run(actor=actor, dataset=dataset, ranker=ranker) for dataset in datasets]
+def start_runs(
+    *, actor: User, datasets: Sequence[Dataset], ranker: Ranker, for_commands: bool = False
+) -> list[Run]:
+    """A model has one run under a data set's settings. Asking again resumes it or returns it.
 
-
-@transaction.atomic
-def start_run(*, actor: User, dataset: Dataset, ranker: Ranker, for_commands: bool = False) -> Run:
-    """A model has one run under a data set's settings. Asking again resumes it or returns it."""
-    require_role(actor, dataset.benchmark, *READERS)
-    lock_benchmark(dataset.benchmark)
-    dataset.refresh_from_db()
-    check_destination(ranker, dataset, for_commands=for_commands)
-    if ranker.is_reranker and not dataset.first_stage:
-        first, _ = _run_of(actor, dataset, built_in_bm25(actor), for_commands)
-        set_first_stage(actor, dataset, first, dataset.depth)
-    run, is_new = _run_of(actor, dataset, ranker, for_commands)
-    if is_new and dataset.is_private:
-        use_quota(actor=actor, benchmark=dataset.benchmark)
-    _queue(actor, run, for_commands)
-    return run
+    They count once against the quota, since each private set gives only one new total.
+    """
+    (benchmark,) = {dataset.benchmark for dataset in datasets}
+    require_role(actor, benchmark, *READERS)
+    lock_benchmark(benchmark)
+    runs, tells_secrets = [], False
+    for dataset in datasets:
+        dataset.refresh_from_db()
+        check_destination(ranker, dataset, for_commands=for_commands)
+        if ranker.is_reranker and not dataset.first_stage:
+            first, _ = _run_of(actor, dataset, built_in_bm25(actor), for_commands)
+            set_first_stage(actor, dataset, first, dataset.depth)
+        run, is_new = _run_of(actor, dataset, ranker, for_commands)
+        tells_secrets |= is_new and dataset.is_private
+        _queue(actor, run, for_commands)
+        runs.append(run)
+    if tells_secrets:
+        use_quota(actor=actor, benchmark=benchmark)
+    return runs
 
 
 def check_destination(ranker: Ranker, dataset: Dataset, *, for_commands: bool) -> None:
