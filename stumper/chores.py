@@ -6,7 +6,10 @@ from dataclasses import dataclass
 
 from curation.actions.uploads import discard_old_uploads
 from grading.retrieval.supervisor import Supervisor
+from grading.suspects.actions import check_finished_runs
+from reviewers.actions.auditors import chase_audits
 from reviewers.actions.chasing import chase_reviews
+from reviewers.errata.referring import chase_reports
 from stumper.notices.mail import send_mail_in_background
 from stumper.operations.heartbeats import HEARTBEAT_SECONDS, leave_heartbeat
 
@@ -30,5 +33,8 @@ CHORES = (
     Chore(Supervisor().attend_to_retrieval_runs, 2),
     Chore(leave_heartbeat, HEARTBEAT_SECONDS),
     Chore(chase_reviews, 60),
+    Chore(check_finished_runs, 60),
+    Chore(chase_reports, 60),
+    Chore(chase_audits, 600),
     Chore(discard_old_uploads, 600),
 )

@@ -1,6 +1,6 @@
 """The forms of the pages, which check the API's input too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,9 +30,16 @@ from stumper.web import on_disk
 PARTS = ("corpus", "queries", "qrels")
 
 
-class Several(forms.ModelMultipleChoiceField):
+class Several(forms.TypedMultipleChoiceField):
+    """Rows to tick, each with its label. The API sends a list of their ids."""
+
     widget = forms.CheckboxSelectMultiple
     takes_list = True
+
+    def __init__(self, labels: Mapping[Any, str], **options: Any) -> None:
+        rows = {str(row.pk): row for row in labels}
+        choices = [(pk, labels[row]) for pk, row in rows.items()]
+        super().__init__(choices=choices, coerce=lambda pk: rows[str(pk)], **options)
 
 
 class DescriptionForm(forms.Form):
@@ -40,7 +47,7 @@ class DescriptionForm(forms.Form):
     description = forms.CharField(
         required=False, max_length=LONGEST_DESCRIPTION, widget=forms.Textarea({"rows": 3})
     )
-    groups = Lines(required=False, help_text="One on each line, such as legal or German.")
+    groups = Lines(rows=2, required=False, help_text="One on each line, such as legal or German.")
     language = forms.CharField(
         initial="en",
         required=False,
@@ -48,6 +55,7 @@ class DescriptionForm(forms.Form):
         help_text="A code such as en, de or ja, or none. BM25 takes its stems and stop words.",
     )
     sample_ids = Lines(
+        rows=2,
         label="Samples",
         required=False,
         help_text=f"Up to {MOST_SAMPLES} query ids, one on each line. Researchers see these "
@@ -120,9 +128,8 @@ class StartForm(forms.Form):
             choices=[("bm25", "BM25"), *named],
             help_text="The administrator adds models. A private set needs an organiser’s approval.",
         )
-        datasets = Several(datasets_of(benchmark).select_related("benchmark"), label="Data sets")
-        datasets.label_from_instance = lambda each: f"{each} ({each.access})"  # type: ignore[assignment]
-        self.fields["datasets"] = datasets
+        labels = {each: f"{each} ({each.access})" for each in datasets_of(benchmark)}
+        self.fields["datasets"] = Several(labels, label="Data sets")
 
     def save(self, actor: User) -> list[Run]:
         ranker = self.rankers.get(self.cleaned_data["model"]) or built_in_bm25(actor)
@@ -146,6 +153,11 @@ class UploadForm(forms.Form):
             )
 
 
+class RunChoice(forms.ModelChoiceField):
+    def label_from_instance(self, run: Any) -> str:
+        return f"{run.ranker}, run {run.pk}"
+
+
 class FirstStageForm(forms.Form):
     depth = forms.IntegerField(label="Documents for each query", min_value=1, max_value=DEPTH)
 
@@ -153,17 +165,15 @@ class FirstStageForm(forms.Form):
         initial = {"run": dataset.first_stage_id, "depth": dataset.depth}
         super().__init__(*args, initial=initial, **options)
         runs = dataset.runs.filter(state=Run.State.FINISHED, first_stage=None)
-        run = forms.ModelChoiceField(runs.select_related("ranker").order_by("pk"), empty_label=None)
-        run.label_from_instance = lambda each: f"{each.ranker}, run {each.pk}"  # type: ignore[assignment]
+        run = RunChoice(runs.select_related("ranker").order_by("pk"), empty_label=None)
         self.fields = {"run": run, **self.fields}
 
 
 class ApprovalForm(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        models = Several(offered_rankers(), label="Approved models", required=False)
-        models.label_from_instance = lambda each: f"{each}, at {each.place}"  # type: ignore[assignment]
-        self.fields["models"] = models
+        labels = {each: f"{each}, at {each.place}" for each in offered_rankers()}
+        self.fields["models"] = Several(labels, label="Approved models", required=False)
 
 
 class RankerForm(forms.ModelForm):

@@ -83,7 +83,7 @@ class Ranker(models.Model):
     query_prefix = models.CharField(
         max_length=1000,
         blank=True,
-        help_text="Such as “query: ”, with its space. With neither prefix, a known model gets its own.",
+        help_text="Such as “query: ”, with its space. E5, BGE and Nomic get theirs by default.",
     )
     document_prefix = models.CharField(
         max_length=1000, blank=True, help_text="Such as “passage: ”, with its space."

@@ -91,7 +91,9 @@ class Migration(migrations.Migration):
                 (
                     "query_prefix",
                     models.CharField(
-                        blank=True, help_text="Such as “query: ”, with its space.", max_length=1000
+                        blank=True,
+                        help_text="Such as “query: ”, with its space. E5, BGE and Nomic get theirs by default.",
+                        max_length=1000,
                     ),
                 ),
                 (

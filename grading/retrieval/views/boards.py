@@ -1,6 +1,5 @@
 """The board and the reranker tables, with their files. The API shares most of it."""
 
-
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,11 +12,10 @@ from grading.retrieval.access import READERS, datasets_of
 from grading.retrieval.boards import Board, Entry, board_of
 from grading.retrieval.reranking import COLUMNS, TIMES, Rerankers, quality_plot, rerankers_of
 from grading.retrieval.views.datasets import get_dataset
-from grading.views.downloads import as_file
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
-from stumper.web import announcing
+from stumper.web import announcing, download
 
 
 def requested_board(request: SignedInRequest, benchmark: Benchmark) -> Board:
@@ -83,12 +81,13 @@ def rerankers(request: SignedInRequest, benchmark: Benchmark, pk: int = 0) -> Ht
 def export(
     request: SignedInRequest, benchmark: Benchmark, name: str, pk: int = 0
 ) -> HttpResponseBase:
-    if pk:
-        table = requested_rerankers(request, benchmark, pk)
-        return as_file(exports.RERANKER_FORMATS.get(name), table, "rerankers")
-    return as_file(
-        exports.BOARD_FORMATS.get(name), requested_board(request, benchmark), "retrieval"
+    if not (chosen := (exports.RERANKER_FORMATS if pk else exports.BOARD_FORMATS).get(name)):
+        raise Http404("There is no such format.")
+    found = (
+        requested_rerankers(request, benchmark, pk) if pk else requested_board(request, benchmark)
     )
+    stem = "rerankers" if pk else "retrievers"
+    return download(chosen.write(found), stem + chosen.ending, chosen.media_type)
 
 
 def publish_requested(request: SignedInRequest, benchmark: Benchmark, pk: int) -> Publication:
