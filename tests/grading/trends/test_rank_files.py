@@ -1,0 +1,65 @@
+import csv
+import json
+
+import pytest
+
+from stumper.cli import main
+from tests.shared import shared
+
+
+@pytest.fixture
+def compare(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("stumper.cli.tune_process", lambda: None)
+
+    def compare(text, *options):
+        (path := tmp_path / "ranks.csv").write_text(text)
+        status = main(["rank-agreement", str(path), "--json", *options])
+        printed = capsys.readouterr()
+        return printed.err if status else json.loads(printed.out)["pairs"]
+
+    return compare
+
+
+def test_the_published_rankings_give_the_reference_correlations(compare, tmp_path):
+    text = shared("data/hatevolution/rankings.csv").read_text()
+    pairs = compare(text, "--level", "90", "--plots", str(tmp_path / "plots"))
+    found = {(pair["a"], pair["b"]): pair for pair in pairs}
+    lines = shared("data/hatevolution/correlations.csv").read_text().splitlines()
+    references = list(csv.DictReader(lines))
+    assert len(references) == 14
+    for row in references:
+        pair = found[row["ranking_a"], row["ranking_b"]]
+        assert pair["rho"] == pytest.approx(float(row["rho"]), abs=5e-5)
+        bounds = [float(row["ci90_low"]), float(row["ci90_high"])]
+        assert pair["rho_ci"] == pytest.approx(bounds, abs=6e-4)
+    assert "GPT-4o" in (tmp_path / "plots" / "hatecheck-label_flip.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("model,old,new\nd,1,2\nb,2,1\nc,3,3\na,4,4", ""),
+        ("Title\n\nModel;Maker;Old;New\nd;x;1st;71,5%\nb;y;2nd;80%\nc;z;3rd;9%\na;z;4th;0,5", ""),
+        ("model,old rank,new\nd,3,2\nb,7,1\nc,8,3\na,20,4\ne,n/a,5", ""),
+        ("model,old,new\nd,.9,.2\nb,.8,.1\nc,.7,.3\na,.6,.4", "--lower-is-better new"),
+        ("old,new\nd,B\nb,d\nc,c\na,a", "--columns Old New"),
+    ],
+)
+def test_ranks_scores_and_lists_of_names_give_the_same_agreement(compare, text, options):
+    [pair] = compare(text, *options.split())
+    assert (pair["rho"], pair["ranks"]["b"]) == (pytest.approx(0.8), [2, 1])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("model,a,b\nx,1,2\nX,2,1", 'Row 3: the model "X" is already in row 2'),
+        ("model,a,b\nx,1,2\ny,two,1", 'Row 3: "two" under a is not a number'),
+        ("model,a,b\nx,1,2\n,2,1", "Row 3: the model’s name is missing"),
+        ("model;a;b\nx;1,250;2\ny;980;1", 'Row 2: "1,250" under a is ambiguous'),
+        ("model,a\nx,1", "from 2 to 50 rankings"),
+        ("llm,a,b\nx,1,2", 'Name the column of the models "model"'),
+    ],
+)
+def test_a_faulty_file_is_refused_with_the_cause(compare, text, cause):
+    assert cause in compare(text)
