@@ -40,6 +40,7 @@ urlpatterns = [
     path("api/benchmarks/<slug:slug>/events/", audit_log.events, name="api-events"),
     path("notices/", include("stumper.notices.urls")),
     path("site/models/", include("stumper.inference.urls")),
+    path("site/retrieval/", include(retrieval.site_pages)),
     path("b/<slug:slug>/", dashboard, name="benchmark"),
     path("b/<slug:slug>/guidelines/", guidelines, name="guidelines"),
     path("b/<slug:slug>/", include("curation.urls")),
