@@ -1,0 +1,88 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from rest_framework.decorators import api_view
+from rest_framework.response import Response
+
+from curation.access import RELEASE_READERS, releases_for
+from grading.access import runs_for
+from grading.forms import BoardForm
+from grading.leaderboard import leaderboard_of
+from grading.tools.grid import Grid, Mark, describe_grid, describe_row, grid_of
+from grading.tools.sets import FACETS
+from grading.tools.signs import PYTHON, STATES, sign_of
+from stumper.accounts.access import SignedInRequest, benchmark_view
+from stumper.accounts.models import Benchmark
+from stumper.errors import InputError
+from stumper.rest import Pages
+from stumper.web import paginate
+
+SETS_ON_A_PAGE = 10
+
+
+def _requested_grid(request: Any, benchmark: Benchmark) -> Grid:
+    form = BoardForm(request.GET, releases=releases_for(request.user, benchmark))
+    if not form.is_valid():
+        raise Http404("There is no such release.")
+    release, prompt = form.cleaned_data["release"], form.cleaned_data["prompt"]
+    board = leaderboard_of(release, runs_for(request.user, benchmark), prompt=prompt)
+    return grid_of(board, request.GET)
+
+
+@benchmark_view(*RELEASE_READERS)
+def page(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    if not (releases := releases_for(request.user, benchmark)):
+        return render(request, "grading/grid.html")
+    try:
+        grid = _requested_grid(request, benchmark)
+    except InputError as error:
+        raise Http404(str(error)) from None
+    questions = paginate(request, grid.revisions, grid.page_size)
+    sets = Paginator(grid.chosen_sets, SETS_ON_A_PAGE).get_page(request.GET.get("sets"))
+    lists = [reverse("run-attempts", args=[benchmark.slug, c.run.pk]) for c in grid.columns]
+    facets = ((facet, grid.sets.values_of(facet), grid.wanted.get(facet)) for facet in FACETS)
+    context = {
+        "releases": releases,
+        "grid": grid,
+        "facets": [facet for facet in facets if len(facet[1]) > 1],
+        "sets": sets,
+        "by_set": grid.by_set(list(sets)) if len(grid.chosen_sets) > 1 else [],
+        "page": questions,
+        "rows": [
+            (row.revision, list(map(_cell, lists, row.cells)))
+            for row in grid.rows(list(questions))
+        ],
+        "legend": [*STATES.values(), *(PYTHON.values() if grid.has_tool else ())],
+    }
+    return render(request, "grading/grid.html", context)
+
+
+def _cell(attempts_url: str, marks: list[Mark]) -> SafeString:
+    """Too many for a template to draw quickly. None of this is a user's or a model's text."""
+    links = []
+    for mark in marks:
+        sign, words = sign_of(mark)
+        label = f"Attempt {mark.repeat}: {words}"
+        links.append(
+            f'<a class="mark {mark.state}" href="{attempts_url}{mark.attempt}/" '
+            f'title="{label}" aria-label="{label}">{sign}</a>'
+        )
+    return mark_safe("".join(links))
+
+
+@api_view()
+@benchmark_view(*RELEASE_READERS)
+def figures(request: Any, benchmark: Benchmark) -> Response:
+    return Response(describe_grid(_requested_grid(request, benchmark)))
+
+
+@api_view()
+@benchmark_view(*RELEASE_READERS)
+def questions(request: Any, benchmark: Benchmark) -> Response:
+    grid, pages = _requested_grid(request, benchmark), Pages()
+    rows = grid.rows(pages.paginate_queryset(grid.revisions.tolist(), request) or [])
+    return pages.get_paginated_response([describe_row(grid, row) for row in rows])
