@@ -6,17 +6,28 @@ from typing import Any, NamedTuple
 from django import forms
 from django.db.models import F, Q, QuerySet
 
+from grading.exports.traces import describe_trace
 from grading.groups import DIMENSIONS
 from grading.models import Run
-from stumper.inference.models import Attempt, Verdict
+from grading.results import IS_OPEN
+from stumper.inference.models import Attempt, Call, Verdict
 from stumper.inference.outcomes import Reason, Source, Stage
+from stumper.inference.traces import traces_of
 
+IS_HELD = IS_OPEN & Q(stage=Stage.DONE)
 STATUSES = {
     "right": Q(correct=True),
     "wrong": Q(correct=False),
     "scored": Q(correct__isnull=False),
     "unscored": Q(correct=None),  # As the figures count them, so with those that are pending.
     "pending": Q(stage__lt=Stage.DONE),
+    "held": IS_HELD,
+}
+ANSWERS = {"missing": Q(reason=Reason.NO_ANSWER) | IS_HELD & Q(answer="", reply__isnull=False)}
+PYTHON_USES = {
+    "ran": Q(reply__trace__python_successes__gt=0),
+    "failed": Q(reply__trace__python_calls__gt=0, reply__trace__python_successes=0),
+    "never": Q(reply__trace__python_calls=0),
 }
 SOURCES = {source.name.lower(): source for source in Source}
 CONFIDENCES = {
@@ -41,6 +52,8 @@ class AttemptFilter(forms.Form):
     reason = _one_of(Reason.values)
     source = _one_of(SOURCES)
     confidence = _one_of(CONFIDENCES)
+    answer = _one_of(ANSWERS)
+    python = _one_of(PYTHON_USES)
     q = forms.CharField(required=False, max_length=200)
 
     def __init__(self, *args: Any, **options: Any) -> None:
@@ -65,6 +78,8 @@ class AttemptFilter(forms.Form):
         attempts = run.job.attempts.filter(
             STATUSES.get(wanted.get("status", ""), Q()),
             CONFIDENCES.get(wanted.get("confidence", ""), Q()),
+            ANSWERS.get(wanted.get("answer", ""), Q()),
+            PYTHON_USES.get(wanted.get("python", ""), Q()),
         )
         if reason := wanted.get("reason"):
             attempts = attempts.filter(reason=reason, stage=Stage.DONE)
@@ -88,6 +103,11 @@ def verdicts_on(attempt: Attempt) -> QuerySet[Verdict]:
         reply=attempt.reply_id, key_hash=attempt.problem.key_hash
     )
     return verdicts.select_related("judge__endpoint", "actor").order_by("-pk")
+
+
+def calls_for(attempt: Attempt) -> QuerySet[Call]:
+    """Its history, oldest first. A retry adds to it and removes nothing."""
+    return attempt.calls.select_related("model__endpoint").order_by("pk")
 
 
 def next_undecided(run: Run, after: Attempt) -> Attempt | None:
@@ -118,6 +138,17 @@ def report_attempt(attempt: Attempt) -> dict[str, Any]:
         "response": attempt.reply and attempt.reply.text,
         "reasoning": attempt.reply and attempt.reply.reasoning,
         "error": attempt.error or None,
+        "calls": [
+            {
+                "model": str(call.model),
+                "failure": call.failure or None,
+                "error": call.error or None,
+                "seconds": call.seconds,
+                "at": call.at.isoformat(),
+            }
+            for call in calls_for(attempt)
+        ],
+        "traces": [describe_trace(trace) for trace in traces_of(attempt)],
         "verdicts": [
             {
                 "in_force": verdict.pk == attempt.verdict_id,

@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, Q, TextField, Value, When
-from django.db.models.functions import Length
+from django.db.models import Case, Expression, F, Q, TextField, Value, When
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Coalesce, Length, NullIf
 from django.db.models.lookups import LessThan
 
 from grading.metrics import Headline, Outcomes, breakdown
@@ -20,25 +21,35 @@ LENGTHS = {
 }
 LONGEST = "2,000 characters or more"
 BY_LENGTH = [*LENGTHS.values(), LONGEST]
+TAGS = ("exam", "year")
 
 
 class Dimension(NamedTuple):
     label: str
-    expression: Case
+    expression: Expression
 
 
 def _either(condition: Q, then: str, otherwise: Any) -> Case:
     return Case(When(condition, then=Value(then)), default=otherwise, output_field=TextField())
 
 
-def _named(field: str) -> Case:
-    path = f"problem__revision__{field}"
-    return _either(Q(**{path: ""}), f"No {field}", F(path))
+def without(name: str) -> str:
+    return f"No {name}"
+
+
+def label_of(name: str, revision: str = "problem__revision") -> Expression:
+    tag = KeyTextTransform(name, f"{revision}__tags")
+    given = tag if name in TAGS else F(f"{revision}__{name}")
+    blank = NullIf(given, Value(""), output_field=TextField())
+    return Coalesce(blank, Value(without(name)), output_field=TextField())
 
 
 DIMENSIONS = {
-    "category": Dimension("Category", _named("category")),
-    "subject": Dimension("Subject", _named("subject")),
+    "category": Dimension("Category", label_of("category")),
+    "subject": Dimension("Subject", label_of("subject")),
+    "exam": Dimension("Exam", label_of("exam")),
+    "year": Dimension("Year", label_of("year")),
+    "language": Dimension("Language", label_of("language")),
     "type": Dimension(
         "Answer type", _either(Q(problem__choices=[]), "Exact match", Value("Multiple choice"))
     ),

@@ -5,6 +5,7 @@ from typing import Any
 
 from grading.metrics import Outcomes, headline
 from grading.models import Run
+from grading.tools.marks import describe_passes
 from stumper.inference.progress import progress_of
 
 
@@ -25,6 +26,8 @@ def describe_run(run: Run) -> dict[str, Any]:
         "judge": job.judge and str(job.judge),
         "uses_rules": job.uses_rules,
         "prompt": run.prompt,
+        "protocol": job.protocol,
+        "tool_settings": job.tools or None,
         "judge_prompt": run.judge_prompt or None,
         "imported": run.is_imported,
         "repeats": run.repeats,
@@ -43,6 +46,7 @@ def report_run(run: Run) -> dict[str, Any]:
     progress = progress_of(run.job)
     return {
         **asdict(headline(outcomes_of(run))),
+        **describe_passes(run),
         "complete": progress.is_complete,
         "pending": progress.pending,
         "per_second": progress.per_second,

@@ -17,13 +17,14 @@ from stumper.tables import csv_lines
 Record = dict[str, Any]
 SOURCES = {source.value: source.name.lower() for source in Source}
 TOKENS = ("input_tokens", "completion_tokens", "reasoning_tokens")
+PYTHON = ("python_calls", "python_successes")
 COLUMNS = (
     *("id", "repeat", "model", "prompt", "status", "correct", "confidence", "reason", "key"),
     *("answer", "verdict_source", "verdict_explanation", "category", "subject"),
-    *(*TOKENS, "cost", "response"),
+    *(*TOKENS, "cost", *PYTHON, "response"),
 )
 NUMBER_TYPES = {
-    **dict.fromkeys(["repeat", "correct", *TOKENS], "int64"),
+    **dict.fromkeys(["repeat", "correct", *TOKENS, *PYTHON], "int64"),
     **dict.fromkeys(["confidence", "cost"], "float64"),
 }
 
@@ -39,6 +40,7 @@ def records(run: Run) -> Iterator[Record]:
         verdict_explanation=F("verdict__explanation"),
         response=F("reply__text"),
         **{name: F(f"reply__{name}") for name in (*TOKENS, "cost")},
+        **{name: F(f"reply__trace__{name}") for name in PYTHON},
     )
     same = {"model": str(run.job.model), "prompt": run.prompt}
     for row in rows.iterator(500):

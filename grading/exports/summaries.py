@@ -10,6 +10,7 @@ from grading.leaderboard import panel_of
 from grading.metrics import CalibrationReport, Headline, calibration_report, headline
 from grading.models import Run
 from grading.reports import outcomes_of
+from grading.tools.marks import passes_of
 from stumper.errors import InputError
 from stumper.inference.outcomes import Source
 from stumper.inference.progress import progress_of
@@ -36,6 +37,8 @@ def run_table(run: Run, by: str = "category") -> Table:
     rows.append(["All", *figure_cells(headline(outcomes_of(run)))])
     conditions = " ".join(f"{name}: {value}." for name, value in conditions_of(run).items())
     notes = [conditions, ACCURACY_NOTE]
+    if passes := passes_of(run):
+        notes.append(" ".join(f"{name}: {value}." for name, value in passes.in_words.items()))
     if by_hand := run.job.attempts.filter(verdict__source=Source.PERSON).count():
         notes.append(f"Attempts marked by hand: {by_hand:,}.")
     if run.job.model.model_id in panel_of(run.release):

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-
 from grading.models import Run
 from stumper.bulk import batches
 from stumper.inference.models import Trace, Turn
@@ -31,7 +30,9 @@ def as_json_lines(run: Run) -> Iterator[str]:
     attempts = run.job.attempts.filter(reply__trace__isnull=False).order_by("pk")
     rows = attempts.values_list("problem__revision__question__uid", "repeat", "reply__trace")
     for batch in batches(rows.iterator(), 100):
-        traces = Trace.objects.prefetch_related("turns__python_calls").in_bulk([trace for _, _, trace in batch])
+        traces = Trace.objects.prefetch_related("turns__python_calls").in_bulk(
+            [trace for _, _, trace in batch]
+        )
         for uid, repeat, trace in batch:
             record = {"id": uid, "repeat": repeat + 1, **describe_trace(traces[trace])}
             yield f"{json.dumps(record)}\n"

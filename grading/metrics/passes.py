@@ -68,6 +68,29 @@ class PassFigures:
     never_ran_python: int | None
     never_ran_successfully: int | None
 
+    @property
+    def in_words(self) -> dict[str, str]:
+        def share(percent: float | None, count: int, noun: str) -> str:
+            return "–" if percent is None else f"{percent:.1f}% of {count:,} {noun}"
+
+        words = {
+            "ACC": share(self.acc, self.counted, "counted"),
+            "Pass@1": share(self.pass_at_1, self.pass_at_1_questions, "questions"),
+        }
+        if self.k > 1:
+            words[f"Pass@{self.k}"] = share(self.pass_at_k, self.pass_at_k_questions, "questions")
+        if self.answer_exec is not None:
+            words |= {
+                "Answer + Exec": f"{self.answer_exec:,}",
+                "Never ran Python": f"{self.never_ran_python:,}",
+                "Every call failed": f"{self.never_ran_successfully:,}",
+            }
+        return words | {
+            "No answer found": f"{self.no_answer:,}",
+            "Held": f"{self.held:,}",
+            "Average tokens": "–" if self.average_tokens is None else f"{self.average_tokens:,.0f}",
+        }
+
 
 def pass_figures(marks: Marks, k: int, *, has_tool: bool) -> PassFigures:
     is_counted, is_right = marks["state"] < State.HELD, marks["state"] == State.RIGHT

@@ -112,10 +112,14 @@ class Grid:
     @property
     def conditions(self) -> dict[str, list[str]]:
         """For each condition, its value in each column."""
-        each = [conditions_of(column.run) for column in self.columns]
-        names = dict.fromkeys(name for known in sorted(each, key=len)[::-1] for name in known)
-        shown = (name for name in names if name not in UNSHOWN_CONDITIONS)
-        return {name: [known.get(name, "–") for known in each] for name in shown}
+        every = side_by_side([conditions_of(column.run) for column in self.columns])
+        return {name: values for name, values in every.items() if name not in UNSHOWN_CONDITIONS}
+
+
+def side_by_side(columns: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+    """In the order of the fullest column, with a dash where one lacks a name."""
+    names = (name for column in sorted(columns, key=len, reverse=True) for name in column)
+    return {name: [column.get(name, "–") for column in columns] for name in dict.fromkeys(names)}
 
 
 def grid_of(board: Leaderboard, asked: Mapping[str, Any]) -> Grid:

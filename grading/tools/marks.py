@@ -26,10 +26,21 @@ def figures_of(run: Run, marks: Marks) -> PassFigures:
     return pass_figures(marks, run.repeats, has_tool=bool(run.job.tools))
 
 
+def passes_of(run: Run) -> PassFigures | None:
+    return figures_of(run, marks_of([run])[run.pk]) if _has_passes(run) else None
+
+
 def describe_passes(run: Run) -> dict[str, Any]:
-    marks = _read([run])[run.pk]
+    if not _has_passes(run):
+        return {}
+    marks = marks_of([run])[run.pk]
     curve = [asdict(point) for point in pass_curve(marks, run.repeats)]
     return {**asdict(figures_of(run, marks)), "pass_curve": curve}
+
+
+def _has_passes(run: Run) -> bool:
+    """For single replies without a tool, they would only repeat the accuracy."""
+    return bool(run.job.tools) or run.repeats > 1
 
 
 def _read(runs: Sequence[Run]) -> dict[int, Marks]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 
 from curation.models import Release
+from curation.models.releases import ReleaseItem
+from grading.groups import label_of, without
 from grading.keeping import store
 from grading.metrics.outcomes import Integers
-
-NONE = "(none)"
 
 
 class Labels(NamedTuple):
@@ -20,7 +21,8 @@ class Labels(NamedTuple):
     language: str
 
     def __str__(self) -> str:
-        return " · ".join(label for label in self if label != NONE) or "Unlabelled"
+        given = (label for facet, label in self._asdict().items() if label != without(facet))
+        return " · ".join(given) or "Unlabelled"
 
 
 FACETS = Labels._fields
@@ -53,13 +55,16 @@ def sets_of(release: Release) -> QuestionSets:
     return sets
 
 
+def labelled_items(release: Release) -> QuerySet[ReleaseItem]:
+    return release.items.annotate(**{facet: label_of(facet, "revision") for facet in FACETS})
+
+
 def _read(release: Release) -> QuestionSets:
-    columns = ("revision", "revision__tags", "revision__subject", "revision__language")
     positions: dict[Labels, int] = {}
     revisions, set_of = [], []
-    for revision, tags, subject, language in release.items.order_by("pk").values_list(*columns):
-        given = (tags.get("exam"), tags.get("year"), subject, language)
-        labels = Labels(*(label or NONE for label in given))
+    for revision, *labels in (
+        labelled_items(release).order_by("pk").values_list("revision", *FACETS)
+    ):
         revisions.append(revision)
-        set_of.append(positions.setdefault(labels, len(positions)))
+        set_of.append(positions.setdefault(Labels(*labels), len(positions)))
     return QuestionSets(list(positions), np.array(revisions, np.intp), np.array(set_of, np.intp))

@@ -13,8 +13,8 @@ from grading.access import runs_for
 from grading.forms import BoardForm
 from grading.leaderboard import leaderboard_of
 from grading.tools.grid import Grid, Mark, describe_grid, describe_row, grid_of
-from grading.tools.sets import FACETS
-from grading.tools.signs import PYTHON, STATES, sign_of
+from grading.tools.sets import FACETS, labelled_items
+from grading.tools.signs import legend, sign_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
@@ -53,10 +53,9 @@ def page(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         "by_set": grid.by_set(list(sets)) if len(grid.chosen_sets) > 1 else [],
         "page": questions,
         "rows": [
-            (row.revision, list(map(_cell, lists, row.cells)))
-            for row in grid.rows(list(questions))
+            (row.revision, list(map(_cell, lists, row.cells))) for row in grid.rows(list(questions))
         ],
-        "legend": [*STATES.values(), *(PYTHON.values() if grid.has_tool else ())],
+        "legend": legend(grid),
     }
     return render(request, "grading/grid.html", context)
 
@@ -84,5 +83,6 @@ def figures(request: Any, benchmark: Benchmark) -> Response:
 @benchmark_view(*RELEASE_READERS)
 def questions(request: Any, benchmark: Benchmark) -> Response:
     grid, pages = _requested_grid(request, benchmark), Pages()
-    rows = grid.rows(pages.paginate_queryset(grid.revisions.tolist(), request) or [])
+    items = labelled_items(grid.board.release).filter(**grid.wanted)
+    rows = grid.rows([item.revision_id for item in pages.paginate_queryset(items, request) or []])
     return pages.get_paginated_response([describe_row(grid, row) for row in rows])

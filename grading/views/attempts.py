@@ -5,14 +5,16 @@ from django.shortcuts import redirect, render
 from curation.access import RELEASE_READERS
 from grading import access
 from grading.actions.marking import mark_attempt
-from grading.attempts import AttemptFilter, next_undecided, verdicts_on
+from grading.attempts import AttemptFilter, calls_for, next_undecided, verdicts_on
 from grading.forms import VerdictForm
+from grading.views.runs import steering_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.inference.actions.verdicts import attempts_sharing
+from stumper.inference.traces import traces_of
 from stumper.web import bind, errors_on, paginate
 
-STATUS_CHIPS = ("right", "wrong", "unscored")
+STATUS_CHIPS = ("right", "wrong", "unscored", "held")
 
 
 @benchmark_view(*RELEASE_READERS)
@@ -26,6 +28,8 @@ def attempts(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRes
         "wanted": wanted,
         "chips": wanted.chips(without=STATUS_CHIPS),
     }
+    if request.GET.get("status") == "held" and access.may_steer(request.user, run):
+        context |= steering_of(run)
     return render(request, "grading/attempts.html", context)
 
 
@@ -51,7 +55,8 @@ def attempt(
         "attempt": shown,
         "revision": shown.problem.revision,
         "verdicts": verdicts_on(shown),
-        "calls": shown.calls.select_related("model__endpoint").order_by("pk"),
+        "calls": calls_for(shown),
+        "traces": traces_of(shown) if run.job.tools else (),
         "other_runs": shown.reply
         and access.runs_for(request.user, benchmark).filter(job__in=sharing),
         "form": form,

@@ -25,6 +25,7 @@ from grading.models import Run
 from grading.reports import outcomes_of
 from grading.result_files import read_predictions
 from grading.results import IS_OPEN
+from grading.tools.marks import passes_of
 from grading.usage import usage_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, User
@@ -92,21 +93,27 @@ def estimate(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 @benchmark_view(*RELEASE_READERS)
 def run(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
     found = access.get_run_for(request.user, benchmark, pk)
-    progress = progress_of(found.job)
-    unscored = {group.reason: group.count for group in progress.unscored}
-    # An imported file's gaps stay gaps, and without a judge the undecided stay undecided.
-    lasting = {*FINAL_REASONS, Reason.UNDECIDED, Reason.MISSING}
     context = {
         "run": found,
-        "progress": progress,
+        **steering_of(found),
         "may_steer": access.may_steer(request.user, found),
-        "undecided": unscored.get(Reason.UNDECIDED),
-        "can_retry": bool(unscored.keys() - lasting),
         "conditions": conditions_of(found),
         "on_panel": found.job.model.model_id in panel_of(found.release),
         **(_so_far(found) if found.job.is_running else _results(request, found)),
     }
     return render(request, "grading/run.html", context)
+
+
+def steering_of(run: Run) -> dict[str, Any]:
+    progress = progress_of(run.job)
+    unscored = {group.reason: group.count for group in progress.unscored}
+    # An imported file's gaps stay gaps, and without a judge the undecided stay undecided.
+    lasting = {*FINAL_REASONS, Reason.UNDECIDED, Reason.MISSING}
+    return {
+        "progress": progress,
+        "undecided": unscored.get(Reason.UNDECIDED),
+        "can_retry": bool(unscored.keys() - lasting),
+    }
 
 
 def _so_far(run: Run) -> dict[str, Any]:
@@ -120,6 +127,7 @@ def _results(request: SignedInRequest, run: Run) -> dict[str, Any]:
     counts = dict(run.job.attempts.values_list("verdict__source").annotate(Count("pk")))
     return {
         "figures": headline(outcomes),
+        "passes": passes_of(run),
         "calibration": calibration,
         "diagram": calibration and mark_safe(plots.reliability_diagram(calibration)),
         "risk_plot": calibration and mark_safe(plots.risk_coverage_plot(calibration)),
@@ -129,7 +137,11 @@ def _results(request: SignedInRequest, run: Run) -> dict[str, Any]:
         "by": by,
         "dimension": DIMENSIONS[by],
         "page": paginate(request, groups_of(run, by), 200),
-        "formats": {n: f for n, f in FORMATS.items() if calibration or f.media_type != SVG},
+        "formats": {
+            name: each
+            for name, each in FORMATS.items()
+            if (calibration or each.media_type != SVG) and (run.job.tools or name != "traces")
+        },
     }
 
 

@@ -8,8 +8,8 @@ from grading.access import runs_for
 from grading.exports.typesetting import Table, as_text
 from grading.leaderboard import leaderboard_of
 from grading.metrics.passes import PassFigures
-from grading.tools.grid import Grid, Row, describe_grid, describe_row, grid_of
-from grading.tools.signs import PYTHON, STATES, in_words, sign_of
+from grading.tools.grid import Grid, Row, describe_grid, describe_row, grid_of, side_by_side
+from grading.tools.signs import legend, sign_of
 from stumper.bulk import batches
 from stumper.cli.finding import find_release
 from stumper.cli.output import write
@@ -20,7 +20,9 @@ def show(arguments: Namespace) -> None:
     actor, release = find_release(arguments)
     board = leaderboard_of(release, runs_for(actor, release.benchmark), prompt=arguments.prompt)
     if not board.entries:
-        prompts = f" Its runs have the prompts: {', '.join(board.prompts)}." if board.prompts else ""
+        prompts = (
+            f" Its runs have the prompts: {', '.join(board.prompts)}." if board.prompts else ""
+        )
         raise InputError(f"Release {release} has no such run to show.{prompts}")
     grid = grid_of(board, vars(arguments))
     if arguments.json:
@@ -57,9 +59,9 @@ def _tables(grid: Grid, *, with_marks: bool) -> Iterator[Table]:
             [revision.question.uid, *(" ".join(sign_of(m)[0] for m in cell) for cell in cells)]
             for revision, cells in _rows(grid)
         ]
-        legend = [*STATES.values(), *(PYTHON.values() if grid.has_tool else ())]
-        yield table("Question", rows, ["; ".join(map(" ".join, legend))])
+        yield table("Question", rows, ["; ".join(map(" ".join, legend(grid)))])
 
 
 def _figure_rows(figures: Sequence[PassFigures]) -> list[list[str]]:
-    return [[name, *values] for name, values in side_by_side([*map(in_words, figures)]).items()]
+    by_name = side_by_side([each.in_words for each in figures])
+    return [[name, *values] for name, values in by_name.items()]

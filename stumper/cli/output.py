@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,10 @@ def print_figures(report: Mapping[str, Any], *, as_json: bool) -> None:
     }
     if report.get("rms_calibration_error_by_chance") is not None:
         rows["  from chance alone"] = percent("rms_calibration_error_by_chance")
+    if "acc" in report:
+        from grading.metrics.passes import PassFigures  # It needs NumPy.
+
+        rows |= PassFigures(*(report[field.name] for field in fields(PassFigures))).in_words
     if report.get("cost") is not None:
         unknown = report["calls_of_unknown_cost"]
         more = f", and {unknown:,} calls of unknown cost" if unknown else ""

@@ -2,6 +2,8 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
 
 from grading.attempts import AttemptFilter, describe_attempt, report_attempt
 from grading.exports.summaries import run_table
@@ -50,8 +52,31 @@ def attempt(arguments: Namespace) -> None:
     sections = {
         f"Question {report['question_id']}": report["question"],
         "Key": report["key"],
+        **dict(_history(report)),
         "Reply": report["response"] or "None.",
         f"Status: {report['status']}": "\n".join(verdicts) or report["error"] or "",
     }
     for heading, text in sections.items():
-        print(one_line(heading), *(f"  {one_line(line)}" for line in text.splitlines()), sep="\n")
+        print(one_line(heading), *map(_indented, text.splitlines()), sep="\n")
+
+
+def _indented(line: str) -> str:
+    """Code keeps its spaces, but nothing may steer the terminal."""
+    return f"  {''.join(filter(str.isprintable, line.expandtabs(4)))}"
+
+
+def _history(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    if failed := [call for call in report["calls"] if call["failure"]]:
+        yield "Failed calls", "\n".join(f"{c['at']} {c['failure']}: {c['error']}" for c in failed)
+    for number, trace in enumerate(report["traces"], 1):
+        for turn in trace["turns"]:
+            name = f"Trace {number}, turn {turn['number']}"
+            yield f"{name} ({turn['seconds']:.1f} s)", turn["text"]
+            for at, call in enumerate(turn["python_calls"], 1):
+                yield f"{name}, code {at}", call["code"]
+                yield (
+                    f"{name}, output {at} ({call['status']}, {call['seconds']:.2f} s)",
+                    call["output"],
+                )
+        if trace["abandoned"]:
+            yield f"Trace {number} was given up", trace["abandoned"]

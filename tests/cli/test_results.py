@@ -13,6 +13,7 @@ from stumper.cli import main
 from stumper.cli.syntax import build_parser
 from stumper.inference.models import Approval
 from tests.grading.lab import RIGHT, VAGUE, WRONG, Lab, finished, rules, says, statuses
+from tests.traces import give_tools, make_trace
 
 
 @pytest.fixture
@@ -175,3 +176,19 @@ def test_the_manual_names_every_command_and_option():
     manual = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
     quoted = set(re.findall(r"[-\w]+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
     assert set(names_in(build_parser())) - quoted == {"-h", "--help"}
+
+
+def test_the_grid_and_a_trace_can_be_read_in_a_terminal(stumper, lab):
+    lab.seal([{"tags": {"year": "2024"}}, {"tags": {"year": "2025"}}])
+    run = lab.run([RIGHT, WRONG], repeats=2)
+    give_tools(run.job)
+    first = run.job.attempts.earliest("pk")
+    make_trace(first, [("if 1:\n    print(7)", "7\x1b[2J", "ok")])
+    grid = f"grid --benchmark {lab.benchmark.slug}"
+
+    assert re.search(r"Pass@2 +50.0% of 2 questions", stumper(f"run show {run.pk}"))
+    assert "✓● ✓–" in stumper(f"{grid} --marks")
+    assert stumper(f"{grid} --year 2024 --json")["runs"][0]["answer_exec"] == 1
+    assert "They have: 2024, 2025" in stumper(f"{grid} --year 2023", status=2)
+    trace = stumper(f"run attempt {run.pk} {first.pk}")
+    assert ("\n      print(7)" in trace, "\x1b" in trace) == (True, False)

@@ -40,7 +40,7 @@ def test_csv_json_lines_and_parquet_hold_the_same_records(lab, export):
         ("unscored", None, None, "cut_off"),
         ("wrong", 0, None, ""),
     ]
-    assert rows[0] == {name: str(value) for name, value in lines[0].items()}
+    assert rows[0] == {name: "" if v is None else str(v) for name, v in lines[0].items()}
     assert (lines[3]["response"], rows[3]["response"]) == (FORMULA, f"'{FORMULA}")
 
 

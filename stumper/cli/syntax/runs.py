@@ -11,7 +11,9 @@ from stumper.cli.syntax.parts import (
     command,
 )
 
-RUN_FORMATS = "csv, jsonl, parquet, judged, predictions, markdown, latex, reliability or risk"
+RUN_FORMATS = (
+    "csv, jsonl, parquet, judged, predictions, traces, markdown, latex, reliability or risk"
+)
 
 
 def add(commands: Any) -> None:
@@ -52,14 +54,22 @@ def add_results(commands: Any) -> None:
         return parser
 
     add = on_run("breakdown", "results.breakdown", "figures for each group").add_argument
-    add("--by", default="category", help="category, subject, type, image or length")
+    add(
+        "--by",
+        default="category",
+        help="category, subject, exam, year, language, type, image or length",
+    )
 
     add = on_run("attempts", "results.attempts", "list a run's attempts").add_argument
-    add("--status", choices=["right", "wrong", "scored", "unscored", "pending"])
+    add("--status", choices=["right", "wrong", "scored", "unscored", "pending", "held"])
+    add("--answer", choices=["missing"], help="those in which no answer was found")
+    add("--python", choices=["ran", "failed", "never"], help="by what came of their Python calls")
     add("--reason", help="why they are unscored, such as undecided")
     add("--source", choices=["rule", "judge", "person"])
 
-    add = on_run("attempt", "results.attempt", "one attempt's reply and verdicts").add_argument
+    add = on_run(
+        "attempt", "results.attempt", "one attempt's reply, trace and verdicts"
+    ).add_argument
     add("attempt", type=COUNT, metavar="ATTEMPT")
 
     add = on_run("mark", "marking.mark", "mark an attempt, or overrule its verdict").add_argument
