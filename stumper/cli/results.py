@@ -7,12 +7,13 @@ from typing import Any
 
 from grading.attempts import AttemptFilter, describe_attempt, report_attempt
 from grading.exports.summaries import run_table
-from grading.exports.typesetting import Table, as_text, one_line
+from grading.exports.typesetting import Table, as_text
 from grading.groups import describe_groups
 from stumper.cli.finding import find_attempt, find_run
 from stumper.cli.output import write
 from stumper.errors import InputError
 from stumper.inference.outcomes import Reason
+from stumper.plain_text import one_line
 
 WIDEST_CELL = 40
 
