@@ -2,9 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install run demo test lint
+.PHONY: install install-local-models run demo test lint
 
 install: .venv/installed
+
+install-local-models: install
+	$(PIP) --editable '.[local-models]'
 
 run: install
 	$(BIN)/stumper serve $(if $(PORT),--port $(PORT))
