@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -176,11 +177,11 @@ def _cells(
             return
     try:
         with path.open(encoding="utf-8-sig") as file:
-            read: Callable[[], str] = lambda: file.readline(MAX_LINE_LENGTH + 1)  # noqa: E731
-            for line, text in enumerate(iter(read, ""), 1):
+            for line, text in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH + 1), ""), 1):
                 if len(text) > MAX_LINE_LENGTH:
                     raise InputError(f"Line {line} is over {MAX_LINE_LENGTH:,} characters long.")
-                if text.strip() and not text.startswith("# "):
+                is_comment = text.startswith("# ") and "\t" not in text
+                if text.strip() and not is_comment:
                     yield line, _split(text.strip(), line, layout, queries)
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
