@@ -102,6 +102,7 @@ def visit(run: Any) -> None:
         *("1/attempts/?confidence=stated&category=Math", "1/attempts/?q=24999"),
         *(f"1/attempts/{attempt.pk}/", "compare/?a=1&b=2"),
         *("leaderboard/", "leaderboard/?again"),
+        *("grid/", "grid/?page=2", "grid/?subject=Subject+7"),
         *(f"1/export/{name}/" for name in FORMATS),
     ]
     routes = ["runs/1/", "runs/1/breakdown/", "runs/1/attempts/", "runs/compare/?a=1&b=2"]

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 
 from curation.models import Revision, Screening, State
 from curation.models.screening import ChoiceRule
@@ -44,6 +44,10 @@ def screening_of(revision: Revision) -> dict[str, Any]:
         Attempt.objects.filter(job__screenings=screening)
         .select_related("job__model__endpoint", "reply", "verdict")
         .order_by("pk")
+    )
+    with_tool = [attempt for attempt in attempts if attempt.job.tools]
+    prefetch_related_objects(
+        with_tool, "traces__turns__python_calls", "reply__trace__turns__python_calls"
     )
     question, asked = revision.question, {attempt.job.model_id for attempt in attempts}
     tries = list(tries_before(screening).select_related("revision__question"))
