@@ -19,7 +19,9 @@ def page(client, researcher):
 @pytest.fixture
 def api_for(db):
     def client_of(user):
-        ApiToken.objects.create(user=user, name="Test", token_hash=hash_token(f"token{user.pk}"))
+        ApiToken.objects.create(
+            user=user, name="Test", scope="write", token_hash=hash_token(f"token{user.pk}")
+        )
         return Client(headers={"Authorization": f"Bearer token{user.pk}"})
 
     return client_of
