@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Avg, Count, Q, Sum
+from django.db.models import Avg, Count, Q, QuerySet, Sum
 from django.db.models.functions import Length
 
-from curation.models import Release
+from curation.models import Release, ReleaseItem
 from stumper.inference.actions.jobs import instructions_for
 from stumper.inference.engine.allowance import ASSUMED_COMPLETION_TOKENS, IMAGE_TOKENS
 from stumper.inference.models import Call, ModelConfig
+from stumper.inference.protocols import ToolSettings
 
 CHARACTERS_PER_TOKEN = 4
 RECENT_CALLS = 1000
@@ -16,7 +17,8 @@ RECENT_CALLS = 1000
 
 @dataclass(frozen=True)
 class Estimate:
-    calls: int
+    calls: int  # With the Python tool, whole conversations.
+    turns: int  # The most in each.
     completion_tokens: int  # For each call.
     is_from_history: bool
     cost: float | None
@@ -24,24 +26,54 @@ class Estimate:
 
 
 def estimate_run(
-    release: Release, model: ModelConfig, repeats: int, describe_images: bool = False
+    release: Release,
+    model: ModelConfig,
+    repeats: int,
+    describe_images: bool = False,
+    tools: ToolSettings | None = None,
 ) -> Estimate:
     """For asking every question anew. Judge calls, often few, are not counted."""
     takes_all = model.sees_images or describe_images
     items = release.items.all() if takes_all else release.items.filter(revision__image="")
+    return estimate_items(items, release, model, repeats, tools)
+
+
+def estimate_items(
+    items: QuerySet[ReleaseItem],
+    release: Release,
+    model: ModelConfig,
+    repeats: int,
+    tools: ToolSettings | None = None,
+) -> Estimate:
     size = items.aggregate(
         questions=Count("pk"),
         characters=Sum(Length("revision__text"), default=0),
         images=Count("pk", filter=~Q(revision__image="")),
     )
-    characters = size["characters"] + size["questions"] * len(instructions_for(model))
-    input_tokens = repeats * (characters / CHARACTERS_PER_TOKEN + size["images"] * IMAGE_TOKENS)
-    calls = repeats * size["questions"]
+    instructions = instructions_for(model, tools=tools)
+    characters = size["characters"] + size["questions"] * len(instructions)
+    tokens = characters / CHARACTERS_PER_TOKEN + size["images"] * IMAGE_TOKENS
+    prompt, calls = tokens / max(size["questions"], 1), repeats * size["questions"]
+    limit = tools.total_tokens if tools else model.max_tokens
 
-    replies = model.jobs.filter(benchmark=release.benchmark).values("attempts__reply")
-    recent = Call.objects.filter(pk__in=replies).order_by("-pk")[:RECENT_CALLS]
-    usual = recent.aggregate(mean=Avg("completion_tokens"))["mean"]
-    assumed = min(model.max_tokens or ASSUMED_COMPLETION_TOKENS, ASSUMED_COMPLETION_TOKENS)
-    each = round(usual or assumed)
-    most = model.cost(input_tokens, calls * model.max_tokens) if model.max_tokens else None
-    return Estimate(calls, each, bool(usual), model.cost(input_tokens, calls * each), most)
+    def cost(completion: float, seen: float | None = None) -> float | None:
+        taken = (seen or tools.input_tokens(prompt, completion)) if tools else prompt
+        return model.cost(calls * taken, calls * completion)
+
+    jobs = model.jobs.filter(benchmark=release.benchmark, tools=tools.as_json() if tools else {})
+    # A mean that moved with each private reply would tell how long that reply was.
+    jobs = jobs.exclude(run__release__is_private=True)
+    recent = Call.objects.filter(pk__in=jobs.values("attempts__reply")).order_by("-pk")
+    usual = recent[:RECENT_CALLS].aggregate(
+        completion=Avg("completion_tokens"), input=Avg("input_tokens")
+    )
+    assumed = min(limit or ASSUMED_COMPLETION_TOKENS, ASSUMED_COMPLETION_TOKENS)
+    each = round(usual["completion"] or assumed)
+    return Estimate(
+        calls=calls,
+        turns=tools.turns + 1 if tools else 1,
+        completion_tokens=each,
+        is_from_history=bool(usual["completion"]),
+        cost=cost(each, usual["input"]),
+        cost_at_token_limit=cost(limit) if limit else None,
+    )

@@ -14,6 +14,7 @@ from grading.models import Run
 from grading.results import Result, results_of
 from stumper.inference.models import Job
 from stumper.inference.prompts import JUDGE_PROMPT_NAME
+from stumper.inference.protocols import Protocol
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def leaderboard_of(
 ) -> Leaderboard:
     """One entry for each model and prompt among `runs`."""
     every = list(runs.filter(release=release).order_by("pk"))
-    wanted = [run for run in every if prompt in ("", run.prompt)]
+    wanted, prompts = _of_one_protocol(every, prompt)
     has_images = release.items.exclude(revision__image="").exists()
     results, panel = results_of(wanted, text_only=text_only and has_images), panel_of(release)
     entries = [
@@ -74,9 +75,22 @@ def leaderboard_of(
         release=release,
         text_only=text_only,
         has_images=has_images,
-        prompts=sorted({run.prompt for run in every}),
+        prompts=prompts,
         entries=_ranked(_one_for_each_model(entries, release)),
     )
+
+
+def _of_one_protocol(runs: list[Run], prompt: str) -> tuple[list[Run], list[str]]:
+    """The runs to show, and what `prompt` can be. The name of the tool protocol means all its runs.
+
+    Runs with and without the tool are never ranked together.
+    """
+    with_tool = [run for run in runs if run.job.tools]
+    plain = [run for run in runs if not run.job.tools]
+    groups = {name: [r for r in runs if r.prompt == name] for name in {r.prompt for r in runs}}
+    prompts = sorted(groups) + ([Protocol.PYTHON_TOOL.value] if with_tool and plain else [])
+    groups |= {"": plain or with_tool, Protocol.PYTHON_TOOL: with_tool}
+    return groups.get(prompt, []), prompts
 
 
 def _why_unranked(run: Run, result: Result, text_only: bool) -> str:
@@ -130,6 +144,7 @@ def describe_leaderboard(board: Leaderboard) -> dict[str, Any]:
                 "run": entry.run.pk,
                 "model": str(entry.run.job.model),
                 "settings": entry.settings,
+                "protocol": entry.run.job.protocol.value,
                 "prompt": entry.run.prompt,
                 "marking": entry.run.marking,
                 "on_panel": entry.on_panel,

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from curation.access import RELEASE_READERS
 from curation.models import Release
+from grading.access import require_reader
 from grading.actions.runs import MAX_REPEATS, judge_again, save_run
 from grading.models import Run
 from grading.result_files import Prediction
-from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.models import User
 from stumper.errors import InputError
@@ -57,7 +56,7 @@ def import_predictions(
     for_commands: bool = False,
 ) -> Imported:
     """The same predictions again give the same run or, with another judge, share its replies."""
-    require_role(actor, release.benchmark, *RELEASE_READERS)
+    require_reader(actor, release)
     lock_benchmark(release.benchmark)
     columns = ("revision__question__uid", "revision", "revision__image")
     items = [Item(*row) for row in release.items.order_by("pk").values_list(*columns)]

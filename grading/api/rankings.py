@@ -7,8 +7,8 @@ from rest_framework.response import Response
 from curation.access import RELEASE_READERS
 from grading.access import runs_for
 from grading.forms import PairForm
-from grading.leaderboard import describe_leaderboard
 from grading.pairs import describe_pair, pair_up
+from grading.private.board import describe_standings
 from grading.views.rankings import requested_board
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.api import ApiRequest
@@ -18,7 +18,7 @@ from stumper.accounts.models import Benchmark
 @api_view()
 @benchmark_view(*RELEASE_READERS)
 def leaderboard(request: Any, benchmark: Benchmark) -> Response:
-    return Response(describe_leaderboard(requested_board(request, benchmark)))
+    return Response(describe_standings(requested_board(request, benchmark)))
 
 
 @api_view()

@@ -5,6 +5,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from grading.models import Run
+from stumper.accounts.audit import record
+from stumper.accounts.models import User
 
 
 class Format(NamedTuple):
@@ -12,6 +14,13 @@ class Format(NamedTuple):
     ending: str
     media_type: str
     writer: str  # Imported when it is used, so that `stumper eval` does not wait for it.
+
+    def export(self, actor: User, run: Run) -> Iterable[str] | Iterable[bytes]:
+        """Keys and replies give questions away, so taking them goes into the exposure log."""
+        parts = self.write(run)
+        if run.release.is_private and not self.writer.startswith("summaries."):
+            record(actor, "release.exported", run.release, run=run.pk)
+        return parts
 
     def write(self, run: Run) -> Iterable[str] | Iterable[bytes]:
         module, _, function = self.writer.partition(".")

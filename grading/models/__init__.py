@@ -1,5 +1,17 @@
-from grading.models.private import PrivatePolicy, TrainingData
+from grading.models.private import Disclosure, PrivatePolicy, Sighting, TrainingData
 from grading.models.publishing import Pin, Publication
+from grading.models.rescoring import Rescoring
 from grading.models.runs import Audit, AuditItem, Run
 
-__all__ = ["Audit", "AuditItem", "Pin", "PrivatePolicy", "Publication", "Run", "TrainingData"]
+__all__ = [
+    "Audit",
+    "AuditItem",
+    "Disclosure",
+    "Pin",
+    "PrivatePolicy",
+    "Publication",
+    "Rescoring",
+    "Run",
+    "Sighting",
+    "TrainingData",
+]

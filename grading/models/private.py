@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from curation.models import Question
+from grading.models.runs import Run
 from stumper.accounts.models import Benchmark, User
 from stumper.records import Permanent
 
@@ -25,3 +27,22 @@ class TrainingData(Permanent):
     data_sets = models.JSONField(null=True)  # Names. None takes a declaration back.
     declared_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     declared_at = models.DateTimeField(default=timezone.now)
+
+
+class Disclosure(Permanent):
+    """Whether a private run's total is shown. It is decided once: a total cannot be unsaid."""
+
+    run = models.OneToOneField(Run, models.PROTECT, related_name="disclosure")
+    is_shown = models.BooleanField()
+    too_close_to = models.ForeignKey(Run, models.PROTECT, null=True, related_name="+")
+
+
+class Sighting(Permanent):
+    """The first time that a page or the API read a secret question for a person."""
+
+    question = models.ForeignKey(Question, models.PROTECT, related_name="+", db_index=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["question", "user"], name="sighted_once")]

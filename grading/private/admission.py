@@ -8,6 +8,7 @@ from grading.models import Run
 from grading.private.quota import use_quota
 from stumper.accounts.models import User
 from stumper.errors import InputError
+from stumper.inference.actions.jobs import instructions_for
 from stumper.inference.models import Job
 
 SMALLEST_SLICE = 10  # No total, and no difference between two totals, covers fewer questions.
@@ -19,10 +20,12 @@ def admit_run(actor: User, run: Run, job: Job, asked: QuerySet, budget: float | 
     if may_read(actor, release):
         return
     usual_judge = ModelPolicy.of(release.benchmark).judge_id
-    is_usual = job.uses_rules and job.judge_id == usual_judge and not job.describes_images
-    if not is_usual or run.repeats != 1 or budget is not None:
+    is_usual = job.uses_rules and job.judge_id == usual_judge
+    is_plain = job.instructions == instructions_for(job.model) and not job.tools
+    if not (is_usual and is_plain) or run.repeats != 1 or budget is not None:
         raise InputError(
-            "A private set is run whole and once, with no budget, and marked in the usual way."
+            "A private set is run whole and once, with no budget or tools, "
+            "and marked in the usual way."
         )
     if asked.count() < SMALLEST_SLICE:
         raise InputError(

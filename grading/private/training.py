@@ -1,6 +1,7 @@
 """What models were trained on, as their makers declare it."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
 
@@ -29,6 +30,20 @@ def declarations_of(benchmark: Benchmark) -> Declarations:
     rows = benchmark.training_data.select_related("declared_by").order_by("pk")
     newest = {name_key(row.model_name): row for row in rows}
     return Declarations({key: row for key, row in newest.items() if row.data_sets is not None})
+
+
+def describe_declarations(benchmark: Benchmark) -> dict[str, Any]:
+    return {
+        "declarations": [
+            {
+                "model_name": row.model_name,
+                "data_sets": row.data_sets,
+                "declared_by": row.declared_by.name,
+                "declared_at": row.declared_at.isoformat(),
+            }
+            for row in declarations_of(benchmark).values()
+        ]
+    }
 
 
 @transaction.atomic

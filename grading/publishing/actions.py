@@ -1,8 +1,10 @@
 """Nothing is shown to visitors until an organiser publishes it here."""
 
 from dataclasses import asdict
+from typing import Any
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from grading.exports.typesetting import Table
@@ -29,3 +31,15 @@ def withdraw(*, actor: User, publication: Publication) -> None:
     if standing.update(withdrawn_at=timezone.now()):
         record(actor, "leaderboard.withdrawn", publication)
     publication.refresh_from_db()
+
+
+def describe_publication(publication: Publication) -> dict[str, Any]:
+    withdrawn = publication.withdrawn_at
+    return {
+        "id": publication.pk,
+        "title": publication.title,
+        "path": reverse("public-leaderboard", args=[publication.benchmark.slug, publication.pk]),
+        "published_at": publication.published_at.isoformat(),
+        "withdrawn_at": withdrawn and withdrawn.isoformat(),
+        "table": publication.table,
+    }

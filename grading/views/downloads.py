@@ -1,6 +1,6 @@
 """Exports, for the pages and the API alike."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.http import Http404, HttpResponseBase, StreamingHttpResponse
@@ -19,19 +19,20 @@ from stumper.web import download
 @benchmark_view(*RELEASE_READERS)
 def run(request: SignedInRequest, benchmark: Benchmark, pk: int, name: str) -> HttpResponseBase:
     found = get_run_for(request.user, benchmark, pk)
-    return _file(FORMATS.get(name), found, f"run-{pk}")
+    return _file(FORMATS.get(name), lambda chosen: chosen.export(request.user, found), f"run-{pk}")
 
 
 @benchmark_view(*RELEASE_READERS)
 def leaderboard(request: SignedInRequest, benchmark: Benchmark, name: str) -> HttpResponseBase:
-    return _file(BOARD_FORMATS.get(name), requested_board(request, benchmark), "leaderboard")
+    board = requested_board(request, benchmark)
+    return _file(BOARD_FORMATS.get(name), lambda chosen: chosen.write(board), "leaderboard")
 
 
-def _file(chosen: Any, subject: object, stem: str) -> StreamingHttpResponse:
+def _file(chosen: Any, write: Callable[[Any], Iterable[Any]], stem: str) -> StreamingHttpResponse:
     if chosen is None:
         raise Http404("There is no such format.")
     try:
-        parts: Iterable[Any] = chosen.write(subject)
+        parts = write(chosen)
     except InputError as error:
         raise Http404(str(error)) from None
     if chosen.media_type != PARQUET:

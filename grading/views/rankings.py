@@ -10,31 +10,37 @@ from curation.access import RELEASE_READERS, releases_for
 from grading.access import runs_for
 from grading.exports.boards import BOARD_FORMATS, accuracy_plot
 from grading.forms import BoardForm, PairForm
-from grading.leaderboard import Leaderboard, leaderboard_of
+from grading.leaderboard import leaderboard_of
 from grading.pairs import differences, pair_up
+from grading.private.board import Standings, standings_of
+from grading.private.totals import EARLIER_NOTE
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.web import paginate
 
 
-def requested_board(request: SignedInRequest, benchmark: Benchmark) -> Leaderboard:
-    form = BoardForm(request.GET, releases=releases_for(request.user, benchmark))
+def requested_board(request: SignedInRequest, benchmark: Benchmark) -> Standings:
+    public_first = releases_for(request.user, benchmark).order_by("is_private", "-pk")
+    form = BoardForm(request.GET, releases=public_first)
     if not form.is_valid():
         raise Http404("There is no such release.")
-    return leaderboard_of(runs=runs_for(request.user, benchmark), **form.cleaned_data)
+    return standings_of(leaderboard_of(runs=runs_for(request.user, benchmark), **form.cleaned_data))
 
 
 @benchmark_view(*RELEASE_READERS)
 def leaderboard(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     context: dict[str, Any] = {"releases": releases_for(request.user, benchmark)}
     if context["releases"]:
-        board = requested_board(request, benchmark)
+        standings = requested_board(request, benchmark)
+        board = standings.board
         drawn = {
             "tokens": accuracy_plot(board, "completion_tokens"),
             "cost": accuracy_plot(board, "cost_per_reply"),
         }
         context |= {
             "board": board,
+            "standings": standings,
+            "earlier_note": EARLIER_NOTE,
             "scope": "&image=Text+only" if board.text_only else "",
             "plots": {name: mark_safe(plot) for name, plot in drawn.items() if plot},
             "formats": {n: f for n, f in BOARD_FORMATS.items() if drawn.get(n, True)},

@@ -24,7 +24,8 @@ def find_attempt(run: Run, pk: int) -> Attempt:
 
 def find_release(arguments: Namespace) -> tuple[User, Release]:
     actor, benchmark = act_on(arguments.benchmark)
-    releases = {release.name: release for release in benchmark.releases.order_by("-pk")}
+    newest_first = benchmark.releases.order_by("is_private", "-pk")
+    releases = {release.name: release for release in newest_first}
     if not releases:
         raise InputError(f"{benchmark.slug} has no release yet.")
     if not (release := releases.get(arguments.release or next(iter(releases)))):

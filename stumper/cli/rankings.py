@@ -6,8 +6,9 @@ from argparse import Namespace
 from grading.access import runs_for
 from grading.exports.boards import BOARD_FORMATS, board_table
 from grading.exports.typesetting import as_text
-from grading.leaderboard import describe_leaderboard, leaderboard_of
+from grading.leaderboard import leaderboard_of
 from grading.pairs import describe_pair, pair_up
+from grading.private.board import describe_standings, standings_of
 from stumper.cli.finding import find_release, find_run
 from stumper.cli.output import say, write
 from stumper.errors import InputError
@@ -21,12 +22,13 @@ def leaderboard(arguments: Namespace) -> None:
         raise InputError(
             f"No run has that prompt. They have: {', '.join(board.prompts) or 'none'}."
         )
+    standings = standings_of(board)
     if arguments.json:
-        write([json.dumps(describe_leaderboard(board)), "\n"], arguments.output)
+        write([json.dumps(describe_standings(standings)), "\n"], arguments.output)
     elif arguments.format:
-        write(BOARD_FORMATS[arguments.format].write(board), arguments.output)
+        write(BOARD_FORMATS[arguments.format].write(standings), arguments.output)
     else:
-        write(as_text(board_table(board)), arguments.output)
+        write(as_text(board_table(standings)), arguments.output)
 
 
 def compare(arguments: Namespace) -> None:

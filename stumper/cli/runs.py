@@ -139,4 +139,4 @@ def export(arguments: Namespace) -> None:
 
     if arguments.format not in FORMATS:
         raise InputError(f"The format must be one of: {', '.join(FORMATS)}.")
-    write(FORMATS[arguments.format].write(find_run(arguments.run)[1]), arguments.output)
+    write(FORMATS[arguments.format].export(*find_run(arguments.run)), arguments.output)

@@ -1,0 +1,53 @@
+"""The exposure log names reviewers and authors, so it is for organisers."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from rest_framework.decorators import api_view
+from rest_framework.response import Response
+
+from curation.models import Release
+from grading.exposure.log import describe_exposure, exposure_csv, witnesses_of
+from grading.private.views import requested_release
+from stumper.accounts.access import SignedInRequest, benchmark_view
+from stumper.accounts.models import Benchmark, Role
+from stumper.errors import InputError
+from stumper.web import download, paginate, search_term
+
+
+def _releases(benchmark: Benchmark) -> QuerySet[Release]:
+    releases: QuerySet[Release] = benchmark.releases.order_by("-is_private", "-pk")
+    return releases
+
+
+@benchmark_view(Role.ORGANISER)
+def exposure(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    context: dict[str, Any] = {"releases": _releases(benchmark), "uid": search_term(request)}
+    if context["releases"]:
+        context["release"] = release = requested_release(request, context["releases"])
+        try:
+            context["page"] = paginate(request, witnesses_of(release, context["uid"]))
+        except InputError as error:
+            context["error"] = str(error)
+    return render(request, "private/exposure.html", context)
+
+
+@benchmark_view(Role.ORGANISER)
+def export(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
+    try:
+        lines = exposure_csv(requested_release(request, _releases(benchmark)), search_term(request))
+    except InputError:
+        raise Http404 from None
+    return download(lines, "exposure.csv", "text/csv")
+
+
+@api_view()
+@benchmark_view(Role.ORGANISER)
+def api_exposure(request: Any, benchmark: Benchmark) -> Response:
+    release = requested_release(request, _releases(benchmark))
+    return Response(describe_exposure(release, search_term(request)))
+
+
+api_export = api_view()(export)
