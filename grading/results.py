@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from operator import itemgetter
 
-from django.conf import settings
-from django.core.cache.backends.filebased import FileBasedCache
 from django.db.models import Count, Q
 
+from grading.keeping import kept_by_run
 from grading.metrics import Headline, Outcomes, headline
 from grading.models import Run
 from grading.usage import Usage, usage_by
@@ -18,8 +17,6 @@ from stumper.inference.outcomes import FINAL_REASONS, Source
 
 # What a retry, a judge or a person could still settle.
 IS_OPEN = Q(correct=None) & ~Q(reason__in=FINAL_REASONS)
-# Raise the version when a field of Result, Outcomes or Usage changes.
-KEEPING = {"VERSION": 1, "TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 1000}}
 
 
 @dataclass(frozen=True)
@@ -36,18 +33,7 @@ class Result:
 
 def results_of(runs: Sequence[Run], *, text_only: bool) -> dict[int, Result]:
     """By run. One that has no such questions is left out."""
-    # Only a retry or a person can change a finished run, and each leaves its time.
-    keys = {
-        run.pk: f"{run.pk}/{text_only}/{run.job.resumed_at.timestamp()}/"
-        f"{run.marked_by_hand_at and run.marked_by_hand_at.timestamp()}"
-        for run in runs
-        if run.job.state == Job.State.FINISHED
-    }
-    kept = FileBasedCache(str(settings.DATA_DIR / "cache"), KEEPING)
-    results = {pk: result for pk, key in keys.items() if (result := kept.get(key))}
-    fresh = _read([run for run in runs if run.pk not in results], text_only)
-    kept.set_many({keys[pk]: result for pk, result in fresh.items() if pk in keys})
-    return results | fresh
+    return kept_by_run(f"results/{text_only}", runs, partial(_read, text_only=text_only))
 
 
 def _read(runs: Sequence[Run], text_only: bool) -> dict[int, Result]:

@@ -35,6 +35,7 @@ FORMATS = {
     "parquet": Format("Parquet", ".parquet", PARQUET, "records.as_parquet"),
     "judged": Format("HLE judged JSON", "-judged.json", JSON, "hle.as_judged"),
     "predictions": Format("HLE predictions JSON", "-predictions.json", JSON, "hle.as_predictions"),
+    "traces": Format("Traces", "-traces.jsonl", "application/jsonl", "traces.as_json_lines"),
     "markdown": Format("Markdown table", ".md", "text/markdown", "summaries.run_as_markdown"),
     "latex": Format("LaTeX table", ".tex", "application/x-tex", "summaries.run_as_latex"),
     "reliability": Format("Reliability SVG", "-reliability.svg", SVG, "summaries.reliability"),
