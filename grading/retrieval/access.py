@@ -15,6 +15,10 @@ def datasets_of(benchmark: Benchmark) -> QuerySet[Dataset]:
     return benchmark.datasets.order_by("name")
 
 
+def live_datasets_of(benchmark: Benchmark) -> QuerySet[Dataset]:
+    return datasets_of(benchmark).filter(is_retired=False)
+
+
 def runs_of(benchmark: Benchmark) -> QuerySet[Run]:
     runs = Run.objects.filter(dataset__benchmark=benchmark)
     return runs.select_related("dataset", "ranker", "started_by").defer("dataset__samples")

@@ -4,7 +4,7 @@ from rest_framework.response import Response
 
 from grading.retrieval import forms
 from grading.retrieval.access import READERS, approved_ids, offered_rankers, runs_of
-from grading.retrieval.actions.datasets import choose_first_stage, edit_dataset, open_dataset
+from grading.retrieval.actions.datasets import CHANGES, choose_first_stage, edit_dataset
 from grading.retrieval.actions.rankers import approve_rankers
 from grading.retrieval.actions.runs import STEERING
 from grading.retrieval.boards import describe_board
@@ -49,8 +49,8 @@ def dataset(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
 
 @api_view(["POST"])
 @benchmark_view(Role.ORGANISER)
-def make_open(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    open_dataset(actor=request.user, dataset=(found := get_dataset(benchmark, pk)))
+def change(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> Response:
+    CHANGES[command](actor=request.user, dataset=(found := get_dataset(benchmark, pk)))
     return Response(describe_dataset(found, request.roles))
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from grading.metrics.overfitting import Gap, gaps, name_key, zero_shot_share
 from grading.private.training import declarations_of
-from grading.retrieval.access import current_runs_of, datasets_of
+from grading.retrieval.access import current_runs_of, live_datasets_of
 from grading.retrieval.methods.standings import Standing, standings
 from grading.retrieval.models import Dataset, Ranker
 from stumper.accounts.models import Benchmark
@@ -65,7 +65,7 @@ class Board:
 
 
 def board_of(benchmark: Benchmark, group: str = "", access: str = "") -> Board:
-    every = list(datasets_of(benchmark).defer("samples", "description", "warnings"))
+    every = list(live_datasets_of(benchmark).defer("samples", "description", "warnings"))
     groups = {name_key(name): name for dataset in every for name in dataset.groups}
     if group and name_key(group) not in groups:
         known = ", ".join(sorted(groups.values())) or "none"

@@ -9,7 +9,7 @@ from typing import Any
 from django import forms
 
 from curation.forms.question import Lines
-from grading.retrieval.access import datasets_of, offered_rankers
+from grading.retrieval.access import live_datasets_of, offered_rankers
 from grading.retrieval.actions.datasets import (
     LONGEST_DESCRIPTION,
     LONGEST_NAME,
@@ -128,7 +128,7 @@ class StartForm(forms.Form):
             choices=[("bm25", "BM25"), *named],
             help_text="The administrator adds models. A private set needs an organiser’s approval.",
         )
-        labels = {each: f"{each} ({each.access})" for each in datasets_of(benchmark)}
+        labels = {each: f"{each} ({each.access})" for each in live_datasets_of(benchmark)}
         self.fields["datasets"] = Several(labels, label="Data sets")
 
     def save(self, actor: User) -> list[Run]:

@@ -17,6 +17,7 @@ class Dataset(models.Model):
     description = models.TextField(blank=True)
     groups = models.JSONField(default=list)
     is_private = models.BooleanField()
+    is_retired = models.BooleanField(default=False)  # It is on no board, and takes no new run.
     language = models.CharField(max_length=20)  # For BM25's stems and stop words.
     content_hash = models.CharField(max_length=64)
     statistics = models.JSONField()

@@ -14,6 +14,7 @@ def describe_dataset(dataset: Dataset, roles: set[str]) -> dict[str, Any]:
         "id": dataset.pk,
         "name": dataset.name,
         "access": dataset.access,
+        "retired": dataset.is_retired,
         "groups": dataset.groups,
         "language": dataset.language,
         "description": dataset.description,

@@ -2,6 +2,7 @@ from django.urls import path
 from rest_framework.decorators import api_view
 
 from grading.retrieval import api as calls
+from grading.retrieval.actions.datasets import CHANGES
 from grading.retrieval.actions.runs import STEERING
 from grading.retrieval.views import boards, datasets, rankers, runs
 
@@ -21,7 +22,7 @@ pages = [
     path("retrieval/datasets/import/", datasets.import_dataset, name="retrieval-import"),
     path(f"{SET}/", datasets.dataset, name="retrieval-dataset"),
     path(f"{SET}/edit/", datasets.edit, name="retrieval-edit"),
-    path(f"{SET}/open/", datasets.make_open, name="retrieval-open"),
+    *(path(f"{SET}/{c}/", datasets.change, {"command": c}, f"dataset-{c}") for c in CHANGES),
     path(f"{SET}/first-stage/", datasets.first_stage, name="retrieval-first-stage"),
     path(f"{SET}/exposures/", datasets.exposures, name="retrieval-exposures"),
     path(f"{SET}/upload/", runs.upload, name="retrieval-upload"),
@@ -46,7 +47,7 @@ api = [
     path("retrieval/models/", calls.models),
     path("retrieval/datasets/", calls.datasets),
     path(f"{SET}/", calls.dataset),
-    path(f"{SET}/open/", calls.make_open),
+    *(path(f"{SET}/{c}/", calls.change, {"command": c}) for c in CHANGES),
     path(f"{SET}/first-stage/", calls.first_stage),
     path(f"{SET}/exposures/", calls.exposures),
     path(f"{SET}/upload/", calls.upload),

@@ -1,7 +1,8 @@
 """Importing and describing data sets, which organisers do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -89,6 +90,21 @@ def open_dataset(*, actor: User, dataset: Dataset) -> None:
     exposure.log_exposure(actor, dataset, exposure.OPENED)
     dataset.is_private = False
     dataset.save()
+
+
+@transaction.atomic
+def retire_dataset(*, actor: User, dataset: Dataset, is_retired: bool = True) -> None:
+    """Or bring it back. Its runs and its log stay."""
+    _lock(actor, dataset)
+    dataset.is_retired = is_retired
+    _save(actor, dataset, "dataset.retired" if is_retired else "dataset.restored")
+
+
+CHANGES: dict[str, Callable[..., None]] = {
+    "open": open_dataset,
+    "retire": retire_dataset,
+    "restore": partial(retire_dataset, is_retired=False),
+}
 
 
 @transaction.atomic

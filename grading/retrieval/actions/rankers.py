@@ -30,6 +30,10 @@ def add_ranker(*, actor: User, ranker: Ranker) -> Ranker:
         raise InputError("A local model runs on the workers’ machines. Choose no endpoint.")
     if ranker.is_reranker and (ranker.query_prefix or ranker.document_prefix):
         raise InputError("Prefixes are for embedding models. A reranker takes none.")
+    if ranker.batch_size and ranker.kind != Kind.EMBEDDINGS:
+        raise InputError("Only an embeddings endpoint takes a batch size.")
+    if ranker.most_characters and ranker.kind not in REMOTE:
+        raise InputError("A local model cuts texts at its own token limit. Give no other.")
     if not (0 < len(ranker.model_id) <= 500 and ranker.model_id.isprintable()):
         raise InputError("A model id is 1 to 500 printable characters.")
     ranker.base_url = ranker.endpoint.base_url if ranker.endpoint else ""

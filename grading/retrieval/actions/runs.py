@@ -54,6 +54,8 @@ def start_runs(
 
 
 def check_destination(ranker: Ranker, dataset: Dataset, *, for_commands: bool) -> None:
+    if dataset.is_retired:
+        raise InputError(f"{dataset} is retired. An organiser can restore it.")
     if ranker.kind == Kind.UPLOADED:
         raise InputError(f"{ranker} is made elsewhere. Upload its run file.")
     if not (ranker.is_offered or for_commands):

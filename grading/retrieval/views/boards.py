@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from grading.models import Publication
 from grading.retrieval import exports
-from grading.retrieval.access import READERS, datasets_of
+from grading.retrieval.access import READERS, live_datasets_of
 from grading.retrieval.boards import Board, Entry, board_of
 from grading.retrieval.reranking import COLUMNS, TIMES, Rerankers, quality_plot, rerankers_of
 from grading.retrieval.views.datasets import get_dataset
@@ -58,7 +58,7 @@ def _score_cells(entry: Entry, board: Board, runs_url: str) -> SafeString:
 
 @benchmark_view(*READERS)
 def rerankers(request: SignedInRequest, benchmark: Benchmark, pk: int = 0) -> HttpResponse:
-    datasets = datasets_of(benchmark).only("name", "benchmark", "first_stage")
+    datasets = live_datasets_of(benchmark).only("name", "benchmark", "first_stage")
     if not pk:
         if first := datasets.exclude(first_stage=None).first() or datasets.first():
             return redirect("retrieval-rerankers", benchmark.slug, first.pk)

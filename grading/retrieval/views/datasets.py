@@ -74,8 +74,8 @@ def edit(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRespons
 
 @require_POST
 @benchmark_view(Role.ORGANISER)
-def make_open(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    actions.open_dataset(actor=request.user, dataset=get_dataset(benchmark, pk))
+def change(request: SignedInRequest, benchmark: Benchmark, pk: int, command: str) -> HttpResponse:
+    actions.CHANGES[command](actor=request.user, dataset=get_dataset(benchmark, pk))
     return redirect("retrieval-dataset", benchmark.slug, pk)
 
 
