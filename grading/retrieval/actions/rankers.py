@@ -43,7 +43,7 @@ def add_ranker(*, actor: User, ranker: Ranker) -> Ranker:
         same.is_offered |= ranker.is_offered
         ranker = same
     ranker.save()
-    record(actor, "ranker.saved", ranker, **ranker.definition)
+    record(actor, "ranker.saved", ranker, definition=ranker.definition)
     return ranker
 
 

@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(blank=True)),
                 ("groups", models.JSONField(default=list)),
                 ("is_private", models.BooleanField()),
+                ("is_retired", models.BooleanField(default=False)),
                 ("language", models.CharField(max_length=20)),
                 ("content_hash", models.CharField(max_length=64)),
                 ("statistics", models.JSONField()),
