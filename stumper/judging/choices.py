@@ -74,8 +74,13 @@ def as_choice_numbers(key: str, answer: str, question: str) -> tuple[str, str] |
         return (str(ours), str(theirs)) if any(is_marked) else (key, answer)
     if theirs and is_marked[1] and choices and _spelled_out(key, choices):
         return key, normalise(choices[theirs - 1])  # The key is the value.
-    if ours and is_listed and (spelled := _spelled_out(answer, choices)):
-        return str(ours), str(min(spelled) + 1)
+    if ours and is_listed and choices and not is_marked[1]:  # The answer is a value.
+        spelled = _spelled_out(answer, choices)
+        return (
+            (str(ours), str(min(spelled) + 1))
+            if spelled
+            else (normalise(choices[ours - 1]), answer)
+        )
     return key, answer
 
 

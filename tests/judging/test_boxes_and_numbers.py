@@ -33,8 +33,8 @@ def test_the_last_box_is_the_answer(reply, answer):
 @pytest.mark.parametrize(
     ("answers", "verdict"),
     [
-        (["4", "④", "➃", "(4)", "4)", "4번", "④번", r"\textcircled{4}", "④ 12", "12"], True),
-        (["3", "③", "(3)", "3번", "③ 4", "Option 2", "0.5"], False),
+        (["4", "④", "➃", "(4)", "4)", "4번", "④번", r"\textcircled{4}", "④ 12", "12", "x = 12"], True),
+        (["3", "③", "(3)", "3번", "③ 4", "Option 2", "0.5", "1003"], False),
         (["④ 13", "③ 또는 ④", "④, ⑤"], None),
     ],
 )
