@@ -20,9 +20,11 @@ Form = TypeVar("Form", bound=BaseForm)
 
 # KaTeX positions glyphs with style attributes; no script or style element may be inline.
 CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; img-src 'self' blob:; style-src-attr 'unsafe-inline'; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' blob: data:; style-src-attr 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 )
+# Their one form is redirected to the sign-in service, and browsers hold redirects to form-action.
+OUTSIDE_SIGN_IN = ("/accounts/oidc/", "/accounts/orcid/")
 
 
 def protective_headers(
@@ -30,7 +32,8 @@ def protective_headers(
 ) -> Callable[[HttpRequest], HttpResponseBase]:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = respond(request)
-        response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        forms = "" if request.path.startswith(OUTSIDE_SIGN_IN) else "; form-action 'self'"
+        response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY + forms)
         response.setdefault("Cache-Control", "private, no-cache")
         return response
 
