@@ -39,7 +39,7 @@ class Axis:
 
     @classmethod
     def spanning(cls, label: str, first: int, last: int, naming: Callable[[int], str]) -> Self:
-        step = math.ceil((last - first) / 6) or 1
+        step = math.ceil((last - first) / 5) or 1
         return cls(label, step, math.ceil((last - first) / step) or 1, first, naming)
 
     def name(self, value: float) -> str:
@@ -85,11 +85,13 @@ class Plot:
         circle = _add(self.svg, "circle", cx=cx, cy=cy, r=radius, fill=colour, opacity=0.85)
         _add(circle, "title", tooltip)
 
-    def named_dots(self, points: Sequence[Point]) -> None:
+    def named_dots(self, points: Sequence[Point], *, on_a_line: bool = False) -> None:
         """A name that finds no room is left to its dot's tooltip."""
         for name, x, y in points:
             self.dot(x, y, 4, f"{name}: {self.x_axis.name(x)}, {self.y_axis.name(y)}")
         taken = [Box(*self.position(x, y), width=8, height=8) for _, x, y in points]
+        if on_a_line:  # It runs to the right from each dot, and would strike a name through.
+            taken += [Box((dot.x + RIGHT) / 2, dot.y, RIGHT - dot.x, 0) for dot in taken]
         for name, x, y in sorted(points, key=lambda point: -point[2]):
             label, spot = _shortened(name), self.position(x, y)
             if box := _room_beside(*spot, LETTER_WIDTH * len(label), taken):

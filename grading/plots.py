@@ -88,7 +88,7 @@ def frontier_plot(points: Sequence[Point], x_axis: Axis, y_axis: Axis) -> str:
         best = stair[-1][1] if stair else y
         stair += [(x, best), (x, max(best, y))]
     plot.path([*stair, (x_axis.ticks()[-1], stair[-1][1])], opacity=0.5)
-    plot.named_dots(points)
+    plot.named_dots(points, on_a_line=True)
     return plot.render()
 
 

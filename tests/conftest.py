@@ -1,8 +1,11 @@
+import json
+
 import pytest
 from django.core.cache import cache
 from hypothesis import settings
 
 from stumper.accounts.models import Role
+from stumper.cli import main
 from stumper.simulated import simulated_provider
 from tests import factories
 
@@ -91,3 +94,19 @@ def researcher(benchmark):
 def outsider(db):
     """Holds every role, but in another benchmark."""
     return factories.make_member(factories.make_benchmark("Other"), *Role)
+
+
+@pytest.fixture
+def stumper(db, capsysbinary, monkeypatch, tmp_path):
+    """Runs a command in this process, in a folder of its own."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("stumper.cli.site.open_site", lambda: None)
+    monkeypatch.setattr("stumper.cli.tune_process", lambda: None)
+
+    def run(line, *more, status=0):
+        code = main([*line.split(), *map(str, more)])
+        output, errors = (part.decode() for part in capsysbinary.readouterr())
+        assert code == status, errors
+        return errors if status == 2 else json.loads(output) if "--json" in line else output
+
+    return run

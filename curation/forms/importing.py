@@ -30,7 +30,7 @@ USES = {
     "date": "Date that it is about",
     "date_day_first": "Date, as day/month/year",
     "date_month_first": "Date, as month/day/year",
-    "variant_of": "Id of the question that it varies",
+    "variant_of": "Its original’s id",
     "task_instruction": "Instruction for a label task",
     "tag": "A tag of this name",
     "tags": "Tags, as a JSON object",

@@ -32,6 +32,7 @@ class DriftReport:
     period: Period
     possible_periods: list[Period]
     periods: dict[str, int]  # Each one's number, in order.
+    period_sizes: list[int]  # In questions.
     undated: int
     variants: int
     models: list[ModelDrift]
@@ -53,7 +54,7 @@ def drift_report(board: Leaderboard, period: str = "", metric: str = "") -> Drif
     if metric and metric not in metrics:
         raise InputError(f"The metric must be {' or '.join(metrics)}: macro_f1 is for label tasks.")
     step, measure = Period(period or usual_period(days)), Metric(metric or metrics[0])
-    numbers = np.unique(step.numbers(days)).tolist()
+    numbers, sizes = (each.tolist() for each in np.unique(step.numbers(days), return_counts=True))
     if len(numbers) > MAX_PERIODS and step is not Period.YEAR:
         raise InputError(f"That makes more than {MAX_PERIODS} periods. Choose a longer one.")
 
@@ -83,6 +84,7 @@ def drift_report(board: Leaderboard, period: str = "", metric: str = "") -> Drif
         period=step,
         possible_periods=periods,
         periods={step.label(number): number for number in numbers},
+        period_sizes=sizes,
         undated=len(questions.days) - len(days),
         variants=int((questions.original >= 0).sum()),
         models=models,

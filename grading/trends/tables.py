@@ -51,13 +51,8 @@ def _periods(report: DriftReport) -> Table:
     ]
     if report.undated:
         notes.append(f"Questions without a date, which are in no period: {report.undated:,}.")
-    sizes = [
-        number(max(s.scored + s.unscored if s else 0 for s in column))
-        for column in zip(*(scores for _, scores in report.scores_by_period), strict=True)
-    ]
-    return Table(
-        ["Model", "Mean", *report.periods], [*rows, ["Most attempts", "", *sizes]], 1, notes
-    )
+    rows.append(["Questions", "", *map(number, report.period_sizes)])
+    return Table(["Model", "Mean", *report.periods], rows, 1, notes)
 
 
 def _cutoffs(report: DriftReport) -> Table:

@@ -57,7 +57,7 @@ def saturation(arguments: Namespace) -> None:
     _show(TITLES["saturation"], arrivals_table(found))
     counts = found.counts
     print(
-        f"No model has solved {counts['unsolved']:,} of {counts['questions']:,} questions "
+        f"Solved by no model: {counts['unsolved']:,} of {counts['questions']:,} questions "
         f"({percent(counts['unsolved_share'])}). Never scored: {counts['never_scored']:,}."
     )
 

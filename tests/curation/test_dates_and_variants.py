@@ -30,7 +30,9 @@ def test_an_author_dates_a_question_and_names_its_original(client, benchmark, co
     page = client.post(reverse("question-new", args=[benchmark.slug]), typed, follow=True)
     assert f"about 2024-03-01 · variant of {original.uid}" in page.text
     pk = Question.objects.latest("pk").pk
-    assert 'value="2024-03-01"' in client.get(reverse("question-edit", args=[benchmark.slug, pk])).text
+    assert (
+        'value="2024-03-01"' in client.get(reverse("question-edit", args=[benchmark.slug, pk])).text
+    )
 
 
 def test_an_original_is_a_question_of_one_s_own_that_does_not_lead_back(

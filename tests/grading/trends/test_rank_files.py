@@ -1,28 +1,22 @@
 import csv
-import json
 
 import pytest
 
-from stumper.cli import main
 from tests.shared import shared
 
 
 @pytest.fixture
-def compare(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("stumper.cli.tune_process", lambda: None)
-
-    def compare(text, *options):
-        (path := tmp_path / "ranks.csv").write_text(text)
-        status = main(["rank-agreement", str(path), "--json", *options])
-        printed = capsys.readouterr()
-        return printed.err if status else json.loads(printed.out)["pairs"]
+def compare(stumper, tmp_path):
+    def compare(text, options="", status=0):
+        (tmp_path / "ranks.csv").write_text(text)
+        return stumper(f"rank-agreement ranks.csv --json {options}", status=status)
 
     return compare
 
 
 def test_the_published_rankings_give_the_reference_correlations(compare, tmp_path):
     text = shared("data/hatevolution/rankings.csv").read_text()
-    pairs = compare(text, "--level", "90", "--plots", str(tmp_path / "plots"))
+    pairs = compare(text, "--level 90 --plots plots")["pairs"]
     found = {(pair["a"], pair["b"]): pair for pair in pairs}
     lines = shared("data/hatevolution/correlations.csv").read_text().splitlines()
     references = list(csv.DictReader(lines))
@@ -46,7 +40,7 @@ def test_the_published_rankings_give_the_reference_correlations(compare, tmp_pat
     ],
 )
 def test_ranks_scores_and_lists_of_names_give_the_same_agreement(compare, text, options):
-    [pair] = compare(text, *options.split())
+    [pair] = compare(text, options)["pairs"]
     assert (pair["rho"], pair["ranks"]["b"]) == (pytest.approx(0.8), [2, 1])
 
 
@@ -62,4 +56,4 @@ def test_ranks_scores_and_lists_of_names_give_the_same_agreement(compare, text, 
     ],
 )
 def test_a_faulty_file_is_refused_with_the_cause(compare, text, cause):
-    assert cause in compare(text)
+    assert cause in compare(text, status=2)

@@ -1,4 +1,3 @@
-import json
 from datetime import date
 from xml.etree.ElementTree import fromstring
 
@@ -12,7 +11,6 @@ from curation.actions.releases import release_of
 from curation.models import Release
 from curation.question_files import ImportedQuestion
 from grading.actions.marking import mark_attempt
-from stumper.cli import main
 from tests.factories import make_content
 from tests.grading.lab import CUT_OFF, NO_CREDIT, RIGHT, WRONG, attempts_of, content_of
 
@@ -161,28 +159,22 @@ def test_more_questions_and_runs_take_no_more_queries(lab, api, researcher, rout
 
 
 def test_the_commands_set_dates_and_write_the_reports_and_their_plots(
-    lab, labelled, tmp_path, capsys, monkeypatch
+    lab, labelled, stumper, tmp_path
 ):
-    monkeypatch.setattr("stumper.cli.site.open_site", lambda: None)
-
-    def stumper(*arguments):
-        assert main([*map(str, arguments)]) == 0
-        return capsys.readouterr().out
-
-    stumper("model-dates", "steady", "--released", "2021-03", "--cutoff", "2024-02")
-    stumper("model-dates", "lazy", "--cutoff", "none")
-    listed = json.loads(stumper("model-dates", "--json"))["models"]
+    stumper("model-dates steady --released 2021-03 --cutoff 2024-02")
+    stumper("model-dates lazy --cutoff none")
+    listed = stumper("model-dates --json")["models"]
     assert [(m["released_on"], m["training_cutoff"]) for m in listed[1:]] == [
         ("2021-03-01", "2024-02-29"),
         ("2024-06-01", None),
     ]
-    assert main(["model-dates", "nobody", "--cutoff", "2024-02"]) == 2
+    assert "no model 'nobody'" in stumper("model-dates nobody --cutoff 2024-02", status=2)
 
-    here = ("--benchmark", lab.benchmark.slug, "--plots", tmp_path / "plots")
-    assert "Spearman’s rho is 0.500 over 3 models" in stumper("drift", *here)
-    models = {m["model"]: m for m in json.loads(stumper("drift", *here, "--json"))["models"]}
+    here = f"--benchmark {lab.benchmark.slug} --plots plots"
+    assert "Spearman’s rho is 0.500 over 3 models" in stumper(f"drift {here}")
+    models = {m["model"]: m for m in stumper(f"drift {here} --json")["models"]}
     assert (models["steady"]["cutoff"]["before"]["scored"], models["lazy"]["cutoff"]) == (8, None)
-    assert "solved 0 of 8" in stumper("saturation", *here, "--questions", tmp_path / "hard.csv")
+    assert "Solved by no model: 0 of 8" in stumper(f"saturation {here} --questions hard.csv")
     assert len((tmp_path / "hard.csv").read_text().splitlines()) == 9
     plots = {path.stem: fromstring(path.read_text()) for path in (tmp_path / "plots").iterdir()}
     assert plots.keys() == {"periods", "cutoff", "flips", "ranks", "saturation", "difficulty"}
