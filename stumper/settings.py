@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "grading.exposure.watching.record_sightings",
 ]
 ROOT_URLCONF = "stumper.urls"
 TEMPLATES = [
