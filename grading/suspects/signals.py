@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from curation.screening.agreement import Answer, agreement_against_key
+from curation.screening.agreement import Answer, agreement_against_key, are_same
 
 UNSCORED, WRONG, RIGHT = -1, 0, 1
 Marks = NDArray[np.int8]  # A row for each question, a column for each model.
 Floats = NDArray[np.float64]
 
+WITNESSES = 3  # Two models often share a mistake.
 FEWEST_MODELS_TO_RANK = 4
 # How far ability decides who gets a question right: sharply, as usual, not at all, in reverse.
 SLOPES = (2.0, 1.0, 0.0, -1.0)
@@ -59,14 +60,19 @@ def agreed(marks: Marks, ability: Floats, said: Callable[[int], Said]) -> Iterat
             continue
         texts, choices = said(row)
         answers = [Answer(str(model), texts.get(model, ""), False) for model in strong]
+        found = agreement_against_key(answers, choices)
         # Among a few choices, wrong answers meet by chance.
-        needed = max(3, len(strong)) if choices else max(2, ceil(len(strong) * 2 / 3))
-        if (found := agreement_against_key(answers, choices)) and found.agreeing >= needed:
+        if not found or found.agreeing < len(strong) * (1 if choices else 2 / 3):
+            continue
+        others = (texts.get(model, "") for model in scored[len(strong) :] if given[model] == WRONG)
+        witnesses = found.agreeing + sum(are_same(found.answer, text, choices) for text in others)
+        if witnesses >= (WITNESSES if choices else min(WITNESSES, len(scored))):
             evidence = (
                 f"Of the {len(scored)} models that were scored, none of the {len(strong)} "
-                f"strongest gave the key, and {found.agreeing} of those agree on another answer."
+                f"strongest gave the key. {witnesses} models, {found.agreeing} of them among the "
+                "strongest, agree on another answer."
             )
-            yield Suspect(row, evidence, found.answer, found.agreeing - bool(choices))
+            yield Suspect(row, evidence, found.answer, witnesses - bool(choices))
 
 
 def inverted(marks: Marks, ability: Floats) -> Iterator[Suspect]:
