@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from curation.actions.coauthors import set_coauthor
+from curation.actions.coauthors import accept_invitation, set_coauthor
 from curation.actions.questions import create_question, revise_question
 from curation.actions.submitting import submit_question
 from curation.content import Content
@@ -134,6 +134,7 @@ class Call:
         question = create_question(actor=author, benchmark=self.world.benchmark, content=content)
         for coauthor, share in zip(truth.authors[1:], truth.shares[1:], strict=True):
             set_coauthor(actor=author, question=question, email=coauthor.email, share=share)
+            accept_invitation(actor=coauthor, invitation=question.invitations.get())
         self.world.truths[question.pk], self.contents[question.pk] = truth, content
         return question
 

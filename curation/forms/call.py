@@ -33,7 +33,7 @@ class ExtensionForm(forms.Form):
 class CoauthorForm(forms.Form):
     email = forms.EmailField(
         label="Co-author’s e-mail address",
-        help_text="They must be a contributor here. They will see the question and its feedback.",
+        help_text="If a contributor here has it, they get an invitation to accept.",
     )
     share = forms.IntegerField(
         label="Their share of any prize, in per cent", min_value=0, max_value=100

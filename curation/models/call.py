@@ -1,8 +1,9 @@
-"""The call for questions: its deadline and its terms."""
+"""The call for questions: its deadline, its terms, and invitations to co-authors."""
 
 from django.db import models
 from django.utils import timezone
 
+from curation.models.questions import Question
 from stumper.accounts.models import Benchmark, User
 from stumper.records import Permanent
 
@@ -31,3 +32,11 @@ class Acceptance(Permanent):
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     terms = models.TextField()  # The very words, since the benchmark's may change.
     at = models.DateTimeField(default=timezone.now)
+
+
+class CoauthorInvitation(models.Model):
+    question = models.ForeignKey(Question, models.PROTECT, related_name="invitations")
+    email = models.EmailField()
+    # None if no contributor has the address. Whoever sent the invitation must not learn that.
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="coauthor_invitations")
+    share = models.PositiveSmallIntegerField()

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from curation.access import may_set_coauthors, questions_for
+from curation.access import SETTLED, may_set_coauthors, questions_for
 from curation.changes import changes_between
 from curation.models import Question, Revision
 
@@ -27,6 +27,7 @@ def authors_of(context: template.RequestContext, question: Question) -> dict[str
         "request": request,
         "question": question,
         "coauthors": coauthors,
+        "invitations": [] if question.state in SETTLED else question.invitations.order_by("pk"),
         "rest": 100 - sum(coauthor.share for coauthor in coauthors),
         "may_change": may_set_coauthors(request.user, question),
     }

@@ -16,6 +16,12 @@ urlpatterns = [
     path("questions/<int:pk>/edit/autosave/", editor.autosave, name="question-edit-autosave"),
     path("questions/<int:pk>/coauthors/", call.add_coauthor, name="coauthor-add"),
     path("questions/<int:pk>/coauthors/<int:user_id>/", call.drop_coauthor, name="coauthor-remove"),
+    path(
+        "questions/<int:pk>/invited/<int:invitation_id>/",
+        call.drop_invitation,
+        name="coauthor-uninvite",
+    ),
+    path("questions/invitations/<int:pk>/", call.invitation, name="coauthor-invitation"),
     *(
         path(f"questions/<int:pk>/{step}/", writing.advance, {"step": step}, f"question-{step}")
         for step in ("screen", "submit", "withdraw")

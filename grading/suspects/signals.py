@@ -17,7 +17,7 @@ WITNESSES = 3  # Two models often share a mistake.
 FEWEST_MODELS_TO_RANK = 4
 # How far ability decides who gets a question right: sharply, as usual, not at all, in reverse.
 SLOPES = (2.0, 1.0, 0.0, -1.0)
-SURE = 0.9
+SURE = 0.8  # The customary local false discovery rate of 0.2.
 
 
 class Suspect(NamedTuple):

@@ -10,7 +10,7 @@ from django.utils.timezone import now
 
 from curation.actions import questions as writing
 from curation.actions.call import accept_terms, set_call
-from curation.actions.coauthors import set_coauthor
+from curation.actions.coauthors import accept_invitation, set_coauthor
 from curation.actions.screening import choose_models, screen_question, set_limits
 from curation.actions.submitting import submit_question
 from curation.call import standing_of
@@ -117,6 +117,7 @@ class Seeder:
             )
             if number == 1:
                 set_coauthor(actor=author, question=question, email=authors[0].email, share=30)
+                accept_invitation(actor=authors[0], invitation=question.invitations.get())
             stories.append((author, question, sample, fate))
             if fate == S.INCONCLUSIVE:  # There is no panel yet.
                 screen_question(actor=author, question=question)

@@ -1,5 +1,6 @@
 """The deadline, the terms and co-authors."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -9,7 +10,7 @@ from django.utils import timezone
 
 from curation.access import may_write, questions_for
 from curation.actions.call import accept_terms, extend_deadline, set_call
-from curation.actions.coauthors import remove_coauthor, set_coauthor
+from curation.actions.coauthors import accept_invitation, remove_coauthor, set_coauthor
 from curation.actions.screening import screen_question
 from curation.actions.submitting import submit_question
 from curation.call import require_open_call, standing_of
@@ -89,6 +90,8 @@ def test_a_coauthor_reads_the_question_but_does_not_change_it(benchmark, contrib
         make_member(benchmark, Role.CONTRIBUTOR),
     )
     set_coauthor(actor=contributor, question=question, email=other.email, share=40)
+    assert not questions_for(other, benchmark)
+    accept_invitation(actor=other, invitation=question.invitations.get())
     assert list(questions_for(other, benchmark)) == [question]
     assert not may_write(other, question)
     with pytest.raises(PermissionDenied):
@@ -97,13 +100,12 @@ def test_a_coauthor_reads_the_question_but_does_not_change_it(benchmark, contrib
     assert not questions_for(other, benchmark)
 
 
-def test_coauthors_are_contributors_whose_shares_fit(benchmark, contributor, outsider):
+def test_invited_shares_must_fit(benchmark, contributor):
     question = make_question(benchmark, contributor)
     first, second = (make_member(benchmark, Role.CONTRIBUTOR) for _ in range(2))
     set_coauthor(actor=contributor, question=question, email=first.email, share=70)
     for user, share, why in (
         (second, 31, "30% at most"),
-        (outsider, 1, "No contributor"),
         (contributor, 1, "yourself"),
     ):
         with pytest.raises(InputError, match=why):
@@ -114,16 +116,50 @@ def test_shares_pass_to_organisers_on_submission_and_are_then_fixed(
     benchmark, organiser, contributor
 ):
     question = make_question(benchmark, contributor, State.STUMPED)
-    values = {"question": question, "email": make_member(benchmark, Role.CONTRIBUTOR).email}
+    early, late = (make_member(benchmark, Role.CONTRIBUTOR) for _ in range(2))
+    values = {"question": question, "email": early.email}
+    set_coauthor(actor=contributor, question=question, email=late.email, share=5)
     submit_question(actor=contributor, question=question)
     with pytest.raises(PermissionDenied):
         set_coauthor(actor=contributor, share=10, **values)
     set_coauthor(actor=organiser, share=20, **values)
+    accept_invitation(actor=early, invitation=early.coauthor_invitations.get())
     move(question, State.ROUND_2, None)
     move(question, State.AWAITING_APPROVAL, None)
     with pytest.raises(PermissionDenied):
         set_coauthor(actor=organiser, share=30, **values)
+    with pytest.raises(InputError, match="too late"):
+        accept_invitation(actor=late, invitation=late.coauthor_invitations.get())
     assert question.coauthors.get().share == 20
+
+
+def test_inviting_tells_nothing_of_who_has_the_address(client, benchmark, contributor, outsider):
+    question, seen = make_question(benchmark, contributor), set()
+    client.force_login(contributor)
+    for email in (make_member(benchmark, Role.CONTRIBUTOR).email, outsider.email, "a@example.org"):
+        url = reverse("coauthor-add", args=[benchmark.slug, question.pk])
+        page = client.post(url, {"email": email, "share": 10}, follow=True).text
+        sent = question.invitations.get()
+        withdraw = reverse("coauthor-uninvite", args=[benchmark.slug, question.pk, sent.pk])
+        seen.add(re.sub('value="[^"]{64}"', "", page).replace(email, "").replace(withdraw, ""))
+        client.post(withdraw)
+    assert len(seen) == 1
+
+
+def test_only_the_invited_accept_and_with_the_terms(client, benchmark, organiser, contributor):
+    set_call(actor=organiser, benchmark=benchmark, deadline=None, terms="CC BY.")
+    question = make_question(benchmark, contributor, text="A quokka?")
+    invited = make_member(benchmark, Role.CONTRIBUTOR)
+    set_coauthor(actor=contributor, question=question, email=invited.email.upper(), share=10)
+    url = invited.notices.get().path
+    for person in (contributor, organiser):
+        client.force_login(person)
+        assert client.post(url, {"accept": ""}).status_code == 404
+    client.force_login(invited)
+    refusal = client.post(url, {"accept": ""}).text
+    assert "First accept the terms" in refusal and "quokka" not in refusal
+    client.post(url, {"accept": "", "terms": standing_of(invited, benchmark).fingerprint})
+    assert (question.coauthors.get().user, question.invitations.count()) == (invited, 0)
 
 
 def test_preset_prizes_are_not_promised_until_an_organiser_saves_them(

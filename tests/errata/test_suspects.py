@@ -107,6 +107,11 @@ def test_questions_that_favour_weak_models_are_found():
     assert hits >= 35 and hits >= 0.9 * len(found)
 
 
+def test_one_reversed_question_stands_out_on_a_small_orderly_benchmark():
+    orderly = [[1] * right + [0] * (6 - right) for right in range(7)] * 4
+    assert inverted_rows(np.array([[0, 0, 0, 1, 1, 1], *orderly], np.int8)) == [0]
+
+
 def test_a_model_is_not_called_strong_for_having_had_easy_questions():
     easy, hard = [[1, 1, 1]] * 80 + [[1, 1, 0]] * 9, [[1, 0, -1]] * 9 + [[0, 0, -1]] * 80
     best, middle, worst = signals.abilities(np.array(easy + hard, np.int8))

@@ -14,6 +14,7 @@ from scipy.stats import binomtest
 from curation.access import revisions_for
 from curation.models import Coauthor, Question, State
 from curation.transitions import move
+from reviewers.actions.auditors import chase_audits
 from reviewers.actions.audits import (
     answer_objection,
     decline_audit,
@@ -285,3 +286,11 @@ def test_a_larger_sample_takes_no_more_queries(benchmark, accept, draw):
         counts.append(len(queries))
         assert all(case.auditor_id for case in audit.cases.all())
     assert counts[1] == counts[2]
+
+
+def test_an_overdue_audit_moves_on_by_itself(case, benchmark, reviewer):
+    second = make_member(benchmark, Role.REVIEWER)
+    for days, auditor in ((13, reviewer), (15, second)):
+        AuditCase.objects.update(changed_at=timezone.now() - timedelta(days=days))
+        chase_audits()
+        assert AuditCase.objects.get().auditor_id == auditor.pk
