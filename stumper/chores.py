@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from curation.actions.uploads import discard_old_uploads
+from grading.rescoring.following import follow_corrections_in_background
 from grading.retrieval.supervisor import Supervisor
 from grading.suspects.actions import check_finished_runs
 from reviewers.actions.auditors import chase_audits
@@ -31,6 +32,7 @@ class Chore:
 CHORES = (
     Chore(send_mail_in_background, 2),
     Chore(Supervisor().attend_to_retrieval_runs, 2),
+    Chore(follow_corrections_in_background, 2),
     Chore(leave_heartbeat, HEARTBEAT_SECONDS),
     Chore(chase_reviews, 60),
     Chore(check_finished_runs, 60),
