@@ -55,6 +55,11 @@ def is_placeholder(value: Any) -> bool:
     )
 
 
+def without_point(typed: str) -> str:
+    """pandas writes 7 as 7.0 in a column that has gaps."""
+    return typed[:-2] if typed.endswith(".0") and typed[:-2].lstrip("-").isdigit() else typed
+
+
 def structure(value: Any) -> Any:
     """The list or object that a cell spells in JSON or Python; otherwise the cell as it is."""
     if not isinstance(value, str) or not (source := value.strip()).startswith(("[", "{")):

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
-from curation.question_files.cells import is_placeholder, text
+from curation.question_files.cells import is_placeholder, text, without_point
 from stumper.errors import InputError
 from stumper.tables import Garbled
 
@@ -156,7 +156,7 @@ class Dates:
 def year_and_month(year: Any, month: Any) -> date | None:
     """A year's column also holds such things as "2nd year", so what is no date is passed over."""
     with suppress(InputError):
-        year, month = (spelled_date(cell).removesuffix(".0") for cell in (year, month))
+        year, month = (without_point(spelled_date(cell)) for cell in (year, month))
         if re.fullmatch(r"[12][0-9]{3}", year):
             return (readings(f"{year} {month}") or readings(month) or readings(year)).get("")
     return None

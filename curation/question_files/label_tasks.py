@@ -1,6 +1,5 @@
 """Texts with one of a few classes each. They become multiple choice, with the same choices."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from curation.content import MAX_CHOICES, MAX_CLASSES, Content
-from curation.question_files.cells import text
+from curation.question_files.cells import text, without_point
 from stumper.errors import InputError
 
 USUAL_INSTRUCTION = "Which label fits this text?"
@@ -24,8 +23,7 @@ class LabelTask:
 
 
 def spelled_label(cell: Any) -> str:
-    # pandas writes 1.0 in a column that has gaps.
-    return re.sub(r"^(-?\d+)\.0$", r"\1", " ".join(text(cell, "label").split()))
+    return without_point(" ".join(text(cell, "label").split()))
 
 
 def _plain(label: str) -> str:

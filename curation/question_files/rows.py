@@ -7,7 +7,14 @@ from typing import Any
 
 from curation.content import MAX_LABEL_LENGTH, Content
 from curation.question_files.categories import category_of, spelled
-from curation.question_files.cells import is_placeholder, items, label, structure, text
+from curation.question_files.cells import (
+    is_placeholder,
+    items,
+    label,
+    structure,
+    text,
+    without_point,
+)
 from curation.question_files.choice_keys import ChoiceKeys, Style, readings
 from curation.question_files.choices import listed_choices, mixed_choices, split_choices
 from curation.question_files.dates import Dates, year_and_month
@@ -76,11 +83,11 @@ def read_question(
         content.about_date = readers.dates.read(row[layout.date], layout.date_field)
     elif layout.year:
         content.about_date = year_and_month(row[layout.year], row.get(layout.month))
+    uid = text(row[layout.id], "id", MAX_LABEL_LENGTH) if layout.id else ""
     if layout.variant_of and not is_placeholder(original := row[layout.variant_of]):
         content.variant_of = text(original, "original's id", MAX_LABEL_LENGTH)
-        if not layout.is_export:  # pandas writes the id 7 as 7.0 in a column that has gaps.
-            content.variant_of = re.sub(r"^(\d+)\.0$", r"\1", content.variant_of)
-    uid = text(row[layout.id], "id", MAX_LABEL_LENGTH) if layout.id else ""
+        if not (layout.is_export or "." in uid):
+            content.variant_of = without_point(content.variant_of)
     author_name = label(row[layout.author_name], "author's name") if layout.author_name else ""
     return ImportedQuestion(number, uid, author_name, content)
 

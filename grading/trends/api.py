@@ -23,12 +23,12 @@ def drift(request: Any, benchmark: Benchmark) -> Response:
 @api_view()
 @benchmark_view(*RELEASE_READERS)
 def saturation(request: Any, benchmark: Benchmark) -> Response:
-    return Response(describe_saturation(saturation_of(requested_board(request, benchmark))))
+    return Response(describe_saturation(saturation_of(requested_board(request, benchmark).board)))
 
 
 @api_view()
 @benchmark_view(*RELEASE_READERS)
 def difficulty(request: Any, benchmark: Benchmark) -> Response:
-    found = saturation_of(requested_board(request, benchmark))
+    found = saturation_of(requested_board(request, benchmark).board)
     items = found.board.release.items.annotate(uid=F("revision__question__uid"))
     return page_of(request, items, lambda item: found.row(item.revision_id, item.uid))

@@ -9,13 +9,12 @@ from string import ascii_uppercase
 from typing import Any, TypeVar
 
 import numpy as np
-from django.conf import settings
-from django.core.cache.backends.filebased import FileBasedCache
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from curation.content import MAX_CLASSES
 from curation.models import Release, Revision
+from grading.keeping import store
 from grading.leaderboard import Entry
 from grading.metrics.difficulty import positions
 from grading.metrics.drift import Questions
@@ -27,16 +26,13 @@ from stumper.judging.text import normalise
 
 T = TypeVar("T")
 
-# Raise the version when what is kept changes its fields or its meaning.
-KEEPING = {"VERSION": 1, "TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 1000}}
 NO_PREDICTION = -1
 _LETTER = re.compile(r"\(?[A-Ja-j][.)]?")
 QUESTIONS_PER_CLASS = 4  # With fewer, keys that repeat are not taken for classes.
 
 
 def kept(key: tuple[Any, ...], compute: Callable[[], T]) -> T:
-    cache = FileBasedCache(str(settings.DATA_DIR / "cache" / "trends"), KEEPING)
-    name = hashlib.sha256(repr(key).encode()).hexdigest()
+    cache, name = store(), hashlib.sha256(repr(key).encode()).hexdigest()
     if (found := cache.get(name)) is None:
         cache.set(name, found := compute())
     return found

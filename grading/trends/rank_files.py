@@ -15,6 +15,7 @@ from stumper.tables import NoHeaderError, column_name, read_rows
 MODEL_COLUMNS = ("model", "model_name", "models", "system", "name")
 MAX_MODELS, MAX_RANKINGS = 10_000, 50
 _RANK_TITLE = re.compile(r"(?:^|_)(?:rank|ranking|position|place)(?:_|$)")
+_SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|average|avg|mean|median):?", re.IGNORECASE)
 _EMPTY = ("", "-", "–", "—", "na", "n/a", "nan", "none", "null")
 
 Column = list[tuple[int, str]]  # Each row's number and text.
@@ -61,6 +62,8 @@ def _columns(path: Path, titles: set[str]) -> dict[str, Column]:
         for count, (number, row) in enumerate(read_rows(path, is_header)):
             if count == MAX_MODELS:
                 raise InputError(f"There are more than {MAX_MODELS:,} models.")
+            if any(_SUMMARY.fullmatch(_text(row.get(name))) for name in MODEL_COLUMNS):
+                continue
             for title, cell in row.items():
                 column = columns.setdefault(title, [])
                 if (text := _text(cell)).lower() not in _EMPTY:
@@ -109,12 +112,17 @@ def _ranking(title: str, column: Column, models: dict[int, str], is_lowest_first
         if "," in text and not (has_only_commas or has_decimal_comma):
             raise InputError(f'Row {row}: "{text}" under {title} is ambiguous. Drop its comma.')
         values[models[row]] = value
-    if _RANK_TITLE.search(title) or _are_places(values.values(), len(models)):
+    if _RANK_TITLE.search(title) or _are_places(title, values.values(), len(models)):
         return Ranking({model: -value for model, value in values.items()}, "ranks")
     sign, read_as = (-1, "scores, lowest first") if is_lowest_first else (1, "scores")
     return Ranking({model: sign * value for model, value in values.items()}, read_as)
 
 
-def _are_places(values: Collection[float], models: int) -> bool:
-    are_halves = all((2 * value).is_integer() and 1 <= value <= models for value in values)
-    return are_halves and min(values, default=2) < 2
+def _are_places(title: str, values: Collection[float], models: int) -> bool:
+    if "score" in title or not 1 <= min(values, default=0) < 2:
+        return False
+    if not all((2 * value).is_integer() for value in values):  # Tied ranks end in a half.
+        return False
+    if max(values) > models:
+        raise InputError(f'{title} could hold ranks or scores. Put "rank" or "score" in its name.')
+    return True

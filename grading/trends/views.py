@@ -23,7 +23,7 @@ from stumper.web import download, paginate
 
 
 def requested_drift(request: SignedInRequest, benchmark: Benchmark) -> DriftReport:
-    board = requested_board(request, benchmark)
+    board = requested_board(request, benchmark).board
     return drift_report(board, request.GET.get("period", ""), request.GET.get("metric", ""))
 
 
@@ -46,7 +46,7 @@ def drift(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         try:
             report = requested_drift(request, benchmark)
         except InputError as error:
-            report = drift_report(requested_board(request, benchmark))
+            report = drift_report(requested_board(request, benchmark).board)
             context["problem"] = error
         sections = _sections(drift_tables(report), drift_plots(report)) if report.models else {}
         context |= {"board": report.board, "report": report, "sections": sections}
@@ -57,7 +57,7 @@ def drift(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 def saturation(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     context: dict[str, Any] = {"releases": releases_for(request.user, benchmark)}
     if context["releases"] or "release" in request.GET:
-        found = saturation_of(requested_board(request, benchmark))
+        found = saturation_of(requested_board(request, benchmark).board)
         page = paginate(request, found.hardest_first(), 25)
         revisions = Revision.objects.select_related("question").in_bulk(list(page))
         context |= {
@@ -75,7 +75,7 @@ def saturation(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 @benchmark_view(*RELEASE_READERS)
 def difficulty(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
-    found = saturation_of(requested_board(request, benchmark))
+    found = saturation_of(requested_board(request, benchmark).board)
     return download(difficulty_lines(found), f"{benchmark.slug}-difficulty.csv", "text/csv")
 
 
@@ -83,7 +83,7 @@ def difficulty(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBa
 def plot(request: SignedInRequest, benchmark: Benchmark, name: str) -> HttpResponseBase:
     try:
         drawn = (
-            saturation_plots(saturation_of(requested_board(request, benchmark)))
+            saturation_plots(saturation_of(requested_board(request, benchmark).board))
             if name in ("saturation", "difficulty")
             else drift_plots(requested_drift(request, benchmark))
         )

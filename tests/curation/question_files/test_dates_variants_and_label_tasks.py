@@ -111,6 +111,11 @@ def test_dangling_and_circular_variants_are_reported_with_their_rows(read):
     assert circles == {4: True, 5: True, 6: True, 7: False, 10: True}
 
 
+def test_ids_that_all_have_a_point_keep_it(read):
+    rows = [("1.0", "A?", "x", ""), ("2.0", "B?", "x", "1.0")]
+    assert read("id,question,answer,variant_of", rows)[1].variant_of == "1.0"
+
+
 def test_an_export_may_hold_a_variant_without_its_original(read):
     [found] = read("id,question,answer,variant_of,canary", [("a", "Q?", "x", "gone", "GUID")])
     assert found.variant_of == "gone"
