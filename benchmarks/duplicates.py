@@ -10,6 +10,7 @@ import re
 import resource
 import statistics
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -109,6 +110,27 @@ def measure_quality(folder: Path, texts: list[str], script: str) -> None:
         print(f"{script}, {name}: {flagged / SAMPLE:.1%} flagged")
 
 
+def measure_grouping(texts: list[str]) -> None:
+    """As for a split: how often an edited copy lands in its original's group."""
+    from curation.duplicates.groups import Groups, Wording, near_pairs
+
+    vocabulary = re.findall(r"[a-z]{2,}", " ".join(texts))
+    stored = [PREAMBLE * (n % 10 == 0) + text for n, text in enumerate(texts)]
+    edits = {
+        "numbers changed": renumber,
+        "10% reworded": reword(0.1, vocabulary),
+        "25% reworded": reword(0.25, vocabulary),
+    }
+    for name, edit in edits.items():
+        copies = [PREAMBLE * (n % 10 == 0) + edit(texts[n]) for n in range(5 * SAMPLE)]
+        groups = Groups()
+        for pair in near_pairs([Wording(text, text) for text in stored + copies]):
+            groups.join(*pair)
+        together = [groups.root(n) == groups.root(len(stored) + n) for n in range(len(copies))]
+        largest = max(Counter(map(groups.root, range(len(stored)))).values())
+        print(f"Grouping, {name}: recall {statistics.mean(together):.1%}, largest group {largest}")
+
+
 def main() -> None:
     arguments = options(__doc__)
     questions = public_questions(arguments.data)
@@ -121,6 +143,7 @@ def main() -> None:
         print(f"Among {len(texts) - SAMPLE:,} public questions:")
         for script in SCRIPTS:
             measure_quality(folder, texts, script)
+        measure_grouping(texts)
 
 
 if __name__ == "__main__":

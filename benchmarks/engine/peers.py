@@ -8,17 +8,21 @@ from pathlib import Path
 from benchmarks.engine.processes import Finished, Process
 
 ENVIRONMENTS = Path(__file__).resolve().parents[1] / ".peers"
-REQUIREMENTS = {"lm-eval": ["lm-eval[api]==0.4.13"], "inspect": ["inspect-ai==0.3.299", "openai"]}
+REQUIREMENTS = {
+    "lm-eval": ["lm-eval[api]==0.4.13"],
+    "inspect": ["inspect-ai==0.3.299", "openai", "datasets", "pillow"],
+}
 ANSWER = r"Answer: (-?\d+)"
 PATIENCE = 900
 INSPECT_TASK = """\
 from inspect_ai import Task, task
-from inspect_ai.dataset import FieldSpec, json_dataset
+from inspect_ai.dataset import FieldSpec, hf_dataset, json_dataset
 from inspect_ai.scorer import pattern
 
 @task
 def sums():
-    dataset = json_dataset({file!r}, FieldSpec(input="question", target="answer"))
+    fields = FieldSpec(input="question", target="answer")
+    dataset = {dataset}
     return Task(dataset=dataset, scorer=pattern({answer!r}))
 """
 Outcome = tuple[Finished, float | None]  # With the accuracy, if the tool reported one.
@@ -63,13 +67,17 @@ def lm_eval(folder: Path, file: Path, url: str, concurrency: int, *, cache: bool
 
 
 def inspect(folder: Path, file: Path, url: str, concurrency: int) -> Outcome:
-    (folder / "sums.py").write_text(INSPECT_TASK.format(file=str(file), answer=ANSWER))
+    """`file` is JSON Lines, or a folder for Hugging Face."""
+    reader = 'hf_dataset({!r}, "test", ' if file.is_dir() else "json_dataset({!r}, "
+    dataset = reader.format(str(file)) + "sample_fields=fields)"
+    (folder / "sums.py").write_text(INSPECT_TASK.format(dataset=dataset, answer=ANSWER))
     tool = program("inspect", "inspect")
     command = [
         *(tool, "eval", "sums.py", "--model", "openai-api/local/sim", "--display", "none"),
         *("--max-connections", concurrency, "--log-dir", "results"),
     ]
     env = {"LOCAL_BASE_URL": url, "LOCAL_API_KEY": "none", "XDG_DATA_HOME": str(folder)}
+    env |= {"XDG_CACHE_HOME": str(folder), "HF_HUB_OFFLINE": "1", "HF_HOME": str(folder / "hf")}
     finished = Process(command, folder, env).finish(PATIENCE)
     for path in folder.glob("results/*.eval"):
         dump = Process([tool, "log", "dump", "--header-only", path], folder, env).finish()

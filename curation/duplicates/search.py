@@ -56,14 +56,15 @@ def _search(
     if excluding:
         among = among.exclude(pk=excluding.pk)
     ids = candidates(benchmark, among, wording(text, choices), CANDIDATES)
-    others = Problem.objects.only("text", "choices").in_bulk(ids)
+    # Plain rows: a loaded question would count as seen in the exposure log.
+    others = Problem.objects.filter(pk__in=ids).values_list("pk", "text", "choices", named=True)
     whole, stem = terms_of(wording(text, choices)), terms_of(text)
     # Choices are compared only if both have them: a question may return without its choices.
     pairs = {
-        pk: (whole, terms_of(wording(other.text, other.choices)))
+        other.pk: (whole, terms_of(wording(other.text, other.choices)))
         if choices and other.choices
         else (stem, terms_of(other.text))
-        for pk, other in others.items()
+        for other in others
     }
     boilerplate = boilerplate_of(theirs for _, theirs in pairs.values())
     scores = {pk: similarity(*pair, boilerplate) for pk, pair in pairs.items()}

@@ -33,8 +33,33 @@ def write_parquet(records: Iterable[Record], file: IO[bytes]) -> Iterator[None]:
     )
     with ParquetWriter(file, schema, write_statistics=False) as writer:
         for batch in _batches(records):
-            writer.write_table(pyarrow.Table.from_pylist(batch, schema))
+            columns = [_column([row[each.name] for row in batch], each.type) for each in schema]
+            writer.write_batch(pyarrow.RecordBatch.from_arrays(columns, schema=schema))
             yield
+
+
+def _column(values: list[Any], kind: Any) -> Any:
+    """As `pyarrow.array`, which loads pandas if it is installed: 50 MB more."""
+    import numpy as np
+    import pyarrow
+
+    def offsets(parts: list[Any]) -> Any:
+        return np.cumsum([0, *map(len, parts)], dtype=np.int32)
+
+    buffers: list[Any] = [np.packbits([each is not None for each in values], bitorder="little")]
+    children = None
+    if pyarrow.types.is_struct(kind):
+        children = [_column([each and each[f.name] for each in values], f.type) for f in kind]
+    elif pyarrow.types.is_list(kind):
+        buffers.append(offsets(values))
+        children = [_column([item for each in values for item in each], kind.value_type)]
+    elif pyarrow.types.is_floating(kind):
+        buffers.append(np.array([each or 0 for each in values], np.float64))
+    else:
+        parts = [each.encode() if isinstance(each, str) else each or b"" for each in values]
+        buffers += [offsets(parts), b"".join(parts)]
+    wrapped = [pyarrow.py_buffer(each) for each in buffers]
+    return pyarrow.Array.from_buffers(kind, len(values), wrapped, children=children)
 
 
 def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -90,6 +90,10 @@ def seal(arguments: Namespace) -> None:
     if held := described["held_back"]:
         say(f"Held back from both parts: {len(held):,}. `stumper release preview` says why.")
     _print(arguments, described, _listed(benchmark.releases.filter(pk__gte=sealed.pk)))
+    if benchmark.runs.exists():
+        from stumper.cli.private import rescore_quietly  # It loads the engine and NumPy.
+
+        rescore_quietly(benchmark)
 
 
 def _listed(releases: Iterable[Release]) -> Iterable[str]:
