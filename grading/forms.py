@@ -8,8 +8,10 @@ from grading.actions.audits import MAX_SIZE
 from grading.actions.runs import MAX_REPEATS
 from grading.models import Run
 from stumper.inference.actions.verdicts import LONGEST_REASON
+from stumper.inference.forms import ProtocolForm
 from stumper.inference.models import ModelConfig
 from stumper.inference.outcomes import Source
+from stumper.inference.protocols import LIMITS
 
 
 class BudgetForm(forms.Form):
@@ -21,7 +23,8 @@ class BudgetForm(forms.Form):
     )
 
 
-class RunForm(BudgetForm):
+class RunForm(BudgetForm, ProtocolForm):
+    ADVANCED = [*LIMITS]
     repeats = forms.IntegerField(
         label="Attempts at each question",
         min_value=1,
@@ -43,10 +46,16 @@ class RunForm(BudgetForm):
         self.fields["model"] = forms.ModelChoiceField(
             models, empty_label=None, help_text="Those that an organiser has approved."
         )
-        self.order_fields(["release", "model", "repeats", "describe_images", "budget"])
+        self.order_fields(["release", "model", "protocol", "repeats", "describe_images", "budget"])
 
     def clean_repeats(self) -> int:
         return self.cleaned_data["repeats"] or 1
+
+    def clean(self) -> dict[str, Any]:
+        values = super().clean()
+        if values["tools"] and "model" in values:
+            values["tools"] = values["tools"].for_model(values["model"])
+        return values
 
 
 class JudgingForm(BudgetForm):

@@ -21,17 +21,20 @@ from stumper.cli.output import say
 from stumper.cli.runs import carry_out
 from stumper.cli.syntax import build_parser
 from stumper.errors import InputError
-from stumper.inference.actions.approvals import approve_models
+from stumper.inference.actions.approvals import approve_models, approve_python
 from stumper.inference.actions.endpoints import clean_base_url, model_for_command
 from stumper.inference.models import ModelConfig
 from stumper.inference.presets import model_defaults
+from stumper.inference.protocols import Protocol, ToolSettings
 
 REQUEST_OPTIONS = ("max_tokens", "temperature", "reasoning_effort", "web_search", "extra")
+TOOL_LIMITS = ("turns", "call_seconds", "total_tokens", "question_seconds")
 CAPS = ("requests_per_minute", "tokens_per_minute")
 
 
 def evaluate(arguments: Namespace) -> int:
     _check(arguments)
+    tools = _tools(arguments)
     file: Path = arguments.file or arguments.dataset
     with transaction.atomic():
         name = slugify(file.resolve().stem)[:70] or "file"
@@ -39,6 +42,8 @@ def evaluate(arguments: Namespace) -> int:
         model, judge = _models(actor, arguments)
         approved = [each for each in (model, judge) if each]
         approve_models(actor=actor, benchmark=benchmark, models=approved, web_search=True)
+        if model and tools:
+            approve_python(actor=actor, benchmark=benchmark, models=[model])
         task = LabelTask(arguments.instruction, arguments.classes)
         questions = read_questions(file, dict(arguments.column), task)
         imported = import_questions(
@@ -50,7 +55,9 @@ def evaluate(arguments: Namespace) -> int:
         )
         release = release_of(actor=actor, benchmark=benchmark, revision_ids=imported.revision_ids)
         if model and (arguments.estimate or model.is_priced):
-            estimate = estimate_run(release, model, arguments.repeats, arguments.describe_images)
+            estimate = estimate_run(
+                release, model, arguments.repeats, arguments.describe_images, tools
+            )
             if arguments.estimate:
                 print(json.dumps(asdict(estimate)) if arguments.json else _in_words(estimate))
                 return 0
@@ -67,6 +74,7 @@ def evaluate(arguments: Namespace) -> int:
                 model=model,
                 repeats=arguments.repeats,
                 describe_images=arguments.describe_images,
+                tools=tools,
                 **conditions,
             )
         else:
@@ -91,6 +99,7 @@ def _check(arguments: Namespace) -> None:
         for name in (
             *REQUEST_OPTIONS,
             "prompt",
+            "protocol",
             "repeats",
             "text_only",
             "describe_images",
@@ -100,6 +109,20 @@ def _check(arguments: Namespace) -> None:
             if getattr(arguments, name) != getattr(usual, name):
                 flag = name.replace("_", "-")
                 raise InputError(f"With --predictions no model is asked. Leave out --{flag}.")
+
+
+def _tools(arguments: Namespace) -> ToolSettings | None:
+    if arguments.protocol != Protocol.PYTHON_TOOL:
+        for name in (*TOOL_LIMITS, "fenced_code", "drop_reasoning"):
+            if getattr(arguments, name):
+                raise InputError(f"--{name.replace('_', '-')} needs --protocol python-tool.")
+        return None
+    return ToolSettings(
+        **{name: value for name in TOOL_LIMITS if (value := getattr(arguments, name))},
+        request_seconds=arguments.timeout,
+        fenced_code=arguments.fenced_code,
+        returns_reasoning=not (arguments.drop_reasoning or arguments.fenced_code),
+    )
 
 
 def _models(actor: User, arguments: Namespace) -> tuple[ModelConfig | None, ModelConfig | None]:
@@ -148,11 +171,12 @@ def _read_prompt(path: Path) -> str:
 
 
 def _in_words(estimate: Estimate) -> str:
+    calls = f"conversations (up to {estimate.turns} turns)" if estimate.turns > 1 else "calls"
     if estimate.cost is None:
-        return f"{estimate.calls:,} calls. Give --price to estimate their cost."
+        return f"{estimate.calls:,} {calls}. Give --price to estimate their cost."
     basis = "as earlier" if estimate.is_from_history else "assumed"
     words = (
-        f"Estimate for the whole run: ${estimate.cost:,.2f} for {estimate.calls:,} calls of "
+        f"Estimate for the whole run: ${estimate.cost:,.2f} for {estimate.calls:,} {calls} of "
         f"{estimate.completion_tokens:,} completion tokens ({basis}), without the judge."
     )
     if estimate.cost_at_token_limit is not None:

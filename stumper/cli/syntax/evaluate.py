@@ -42,7 +42,7 @@ def add_eval(parser: Parser) -> None:
     add_judging(parser)
     add("--repeats", type=COUNT, default=1, metavar="K")
     add("--max-samples", "--max_samples", type=COUNT, metavar="N", help="only the first N")
-    add("--protocol", choices=["hle"], default="hle")
+    add("--protocol", choices=["hle", "python-tool"], default="hle")
     add_json(parser)
 
     add = parser.add_argument_group("the request").add_argument
@@ -63,6 +63,14 @@ def add_eval(parser: Parser) -> None:
     add("--text-only", action="store_true", help="leave out questions with an image")
     add("--describe-images", action="store_true", help="send their descriptions instead")
     add("--timeout", type=COUNT, default=3600, metavar="SECONDS", help="for each call")
+
+    add = parser.add_argument_group("with --protocol python-tool").add_argument
+    add("--turns", type=COUNT, metavar="N", help="with Python, before one without")
+    add("--call-seconds", type=COUNT, metavar="S", help="for each Python call")
+    add("--total-tokens", type=COUNT, metavar="N", help="of completions, for a whole question")
+    add("--question-seconds", type=COUNT, metavar="S", help="for a whole question")
+    add("--fenced-code", action="store_true", help="for an endpoint without tool calls")
+    add("--drop-reasoning", action="store_true", help="do not send it back between turns")
 
     add = parser.add_argument_group("limits and cost").add_argument
     add("--requests-per-minute", type=COUNT, metavar="N")
