@@ -9,7 +9,7 @@ from grading.exports.summaries import ACCURACY_NOTE, FIGURES, PANEL_NOTE, figure
 from grading.exports.typesetting import Table, as_latex, as_markdown
 from grading.leaderboard import Entry, Leaderboard
 from grading.private.board import Standing, Standings, describe_standings
-from grading.private.totals import EARLIER_NOTE
+from grading.private.totals import STAND_IN_NOTE
 from stumper.errors import InputError
 from stumper.filters import number
 from stumper.tables import csv_lines
@@ -66,7 +66,7 @@ def board_table(standings: Standings) -> Table:
         notes.append(f"Attempts marked by hand: {'; '.join(by_hand)}.")
     if any(entry.on_panel for entry in board.entries):
         notes.append(f"† {PANEL_NOTE}")
-    notes += [GAP_NOTE] * bool(standings.private_part) + [EARLIER_NOTE] * standings.has_earlier
+    notes += [GAP_NOTE] * bool(standings.private_part) + [STAND_IN_NOTE] * standings.has_stand_in
     notes += [ZERO_SHOT_NOTE] * standings.has_declarations
     names = ["Rank", "Model", *["Prompt"] * is_mixed]
     return Table([*names, *FIGURES, *extra], rows, len(names), notes)
@@ -86,7 +86,7 @@ def _private_cell(row: Standing) -> str:
         return "–"
     remarks = [f"{figures.unscored:,} unscored"] * bool(figures.unscored)
     remarks += ["text only"] * row.total.run.is_text_only
-    score = f"{figures.accuracy_all:.1f}{' ‡' * row.total.is_earlier}"
+    score = f"{figures.accuracy_all:.1f}{' ‡' * row.total.is_stand_in}"
     return f"{score} ({', '.join(remarks)})" if remarks else score
 
 

@@ -48,7 +48,7 @@ def exposures_of(benchmark: Benchmark, questions: QuerySet[Question]) -> Iterato
 
 def _first(rows: QuerySet, question: str, ids: QuerySet, when: str, *others: str) -> Iterator[Any]:
     among = rows.filter(**{f"{question}__in": ids}).order_by()
-    return among.values_list(question, *others).annotate(first=Min(when)).iterator(5000)
+    yield from among.values_list(question, *others).annotate(first=Min(when)).iterator(5000)
 
 
 def _in_their_work(ids: QuerySet) -> Iterator[Seen]:
@@ -91,7 +91,7 @@ def _exports(benchmark: Benchmark, ids: QuerySet) -> Iterator[Seen]:
             shown = revisions.filter(created_at__lte=event.at)
         elif (user, event.subject) not in repeated:
             repeated.add((user, event.subject))
-            shown = revisions.filter(release_items__release=event.subject.partition(":")[2])
+            shown = revisions.filter(release_items__release=int(event.subject.partition(":")[2]))
         else:
             continue
         for question in shown.values_list("question", flat=True):

@@ -30,7 +30,8 @@ def record_sightings(respond: Respond) -> Respond:
         post_init.connect(_note, sender=model)
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        token = READ.set(read := set())
+        read: set[int] = set()
+        token = READ.set(read)
         try:
             response = respond(request)
         finally:

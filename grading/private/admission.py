@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from curation.models import ModelPolicy
+from curation.releases.statistics import MIN_SLICE
 from grading.access import may_read
 from grading.models import Run
 from grading.private.quota import use_quota
@@ -10,8 +11,6 @@ from stumper.accounts.models import User
 from stumper.errors import InputError
 from stumper.inference.actions.jobs import instructions_for
 from stumper.inference.models import Job
-
-SMALLEST_SLICE = 10  # No total, and no difference between two totals, covers fewer questions.
 
 
 def admit_run(actor: User, run: Run, job: Job, asked: QuerySet, budget: float | None) -> None:
@@ -27,9 +26,9 @@ def admit_run(actor: User, run: Run, job: Job, asked: QuerySet, budget: float | 
             "A private set is run whole and once, with no budget or tools, "
             "and marked in the usual way."
         )
-    if asked.count() < SMALLEST_SLICE:
+    if asked.count() < MIN_SLICE:
         raise InputError(
-            f"{job.model} would get fewer than {SMALLEST_SLICE} questions of {release}. "
+            f"{job.model} would get fewer than {MIN_SLICE} questions of {release}. "
             "A total over so few would give them away."
         )
     use_quota(actor=actor, benchmark=release.benchmark)

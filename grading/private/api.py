@@ -42,6 +42,6 @@ def quota(request: Any, benchmark: Benchmark) -> Response:
 def training_data(request: Any, benchmark: Benchmark) -> Response:
     if request.method in ("POST", "DELETE"):
         form = valid_form(DeclarationForm if request.method == "POST" else ModelNameForm, request)
-        values = {"data_sets": None, **form.cleaned_data}
+        values: dict[str, Any] = {"data_sets": None, **form.cleaned_data}
         declare_training_data(actor=request.user, benchmark=benchmark, **values)
     return Response(describe_declarations(benchmark))

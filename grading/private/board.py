@@ -33,8 +33,8 @@ class Standings:
         return any(row.zero_shot is not None for row in self.rows)
 
     @property
-    def has_earlier(self) -> bool:
-        return any(row.total and row.total.is_earlier for row in self.rows)
+    def has_stand_in(self) -> bool:
+        return any(row.total and row.total.is_stand_in for row in self.rows)
 
 
 def standings_of(board: Leaderboard) -> Standings:

@@ -10,8 +10,8 @@ from django.db import transaction
 
 from curation.models import Release
 from curation.releases.relatives import ever_public
+from curation.releases.statistics import MIN_SLICE
 from grading.models import Disclosure, Run
-from grading.private.admission import SMALLEST_SLICE
 from stumper.accounts.actions.benchmarks import lock_benchmark
 
 Cells = frozenset[tuple[int, str, str]]  # A question, its wording and its key.
@@ -54,7 +54,7 @@ class Shown:
 
 
 def _is_few(cells: Cells) -> bool:
-    return 0 < len({question for question, _, _ in cells}) < SMALLEST_SLICE
+    return 0 < len({question for question, _, _ in cells}) < MIN_SLICE
 
 
 def disclosures_of(

@@ -1,10 +1,10 @@
 from django.db import transaction
 
 from curation.models import ModelPolicy, Release
+from curation.releases.statistics import MIN_SLICE
 from grading.access import may_read
 from grading.actions.runs import start_run
 from grading.models import Disclosure, Run
-from grading.private.admission import SMALLEST_SLICE
 from grading.private.disclosure import Shown
 from grading.private.quota import use_quota
 from grading.results import IS_OPEN
@@ -29,7 +29,7 @@ def run_privately(*, actor: User, release: Release, model: ModelConfig) -> Run:
     if not Disclosure.objects.filter(run=run).exists() and Shown(release).refusal(run):
         raise InputError(
             f"A total for {model} on {release} would tell its score on fewer than "
-            f"{SMALLEST_SLICE} secret questions, so it would be withheld. Nothing was started."
+            f"{MIN_SLICE} secret questions, so it would be withheld. Nothing was started."
         )
     if job.state in (Job.State.PAUSED, Job.State.CANCELLED):
         raise InputError(f"The run of {model} has been stopped. Only an organiser can resume it.")

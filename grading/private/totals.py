@@ -6,25 +6,25 @@ from typing import Any
 from django.db.models import TextChoices
 
 from curation.models import Release
+from curation.releases.statistics import MIN_SLICE
 from grading.exports.summaries import ACCURACY_NOTE
 from grading.exports.typesetting import Table
 from grading.leaderboard import leaderboard_of
 from grading.models import Disclosure, Run
-from grading.private.admission import SMALLEST_SLICE
 from grading.private.disclosure import RUN_PARTS, disclosures_of
 from grading.results import Result, results_of
 from stumper.filters import interval, number, percent
 from stumper.intervals import Interval
 
-EARLIER_NOTE = (
-    f"‡ From an earlier private set that differs in fewer than {SMALLEST_SLICE} questions. "
+STAND_IN_NOTE = (
+    f"‡ From another private set, which differs in fewer than {MIN_SLICE} questions. "
     "A new total would give those away."
 )
 
 
 class Status(TextChoices):
     COMPLETE = "complete"
-    EARLIER = "earlier", "From an earlier set"
+    STAND_IN = "stand_in", "From another set"
     WITHHELD = "withheld", "Withheld: too few questions"
     RUNNING = "running"
     INCOMPLETE = "incomplete"
@@ -49,8 +49,8 @@ class Total:
     figures: Figures | None = None
 
     @property
-    def is_earlier(self) -> bool:
-        return self.status == Status.EARLIER
+    def is_stand_in(self) -> bool:
+        return self.status == Status.STAND_IN
 
 
 def totals_of(release: Release) -> list[Total]:
@@ -83,7 +83,7 @@ def _total(run: Run, disclosure: Disclosure | None, results: dict[int, Result]) 
         earlier = disclosure.too_close_to
         if not earlier or earlier.is_text_only != run.is_text_only:
             return Total(run, Status.WITHHELD)
-        counted, status = earlier, Status.EARLIER
+        counted, status = earlier, Status.STAND_IN
     if results[counted.pk].open:
         return Total(run, Status.RUNNING if run.job.is_running else Status.INCOMPLETE)
     return Total(run, status, counted, _figures(results[counted.pk]))
@@ -94,7 +94,7 @@ def _figures(result: Result) -> Figures:
     assert exact.accuracy_all is not None and exact.accuracy_all_ci
     low, high = exact.accuracy_all_ci
     stated = result.outcomes.per_question(result.outcomes.has_confidence)
-    error = exact.rms_calibration_error if (stated > 0).sum() >= SMALLEST_SLICE else None
+    error = exact.rms_calibration_error if (stated > 0).sum() >= MIN_SLICE else None
     return Figures(
         questions=exact.questions,
         unscored=exact.unscored,
@@ -127,7 +127,7 @@ def totals_table(release: Release, totals: list[Total]) -> Table:
         cells = [str(total.status.label), "–", "–", "–", "–"]
         if found := total.figures:
             cells = [
-                percent(found.accuracy_all) + " ‡" * total.is_earlier,
+                percent(found.accuracy_all) + " ‡" * total.is_stand_in,
                 interval(found.accuracy_all_ci),
                 *map(number, (found.questions, found.unscored)),
                 percent(found.rms_calibration_error),
@@ -135,5 +135,5 @@ def totals_table(release: Release, totals: list[Total]) -> Table:
         rows.append([name, total.run.prompt, *cells])
     header = ["Accuracy", "95% interval", "Questions", "Unscored", "RMS calibration error"]
     notes = [f"Private set {release}.", ACCURACY_NOTE]
-    notes += [EARLIER_NOTE] * any(total.is_earlier for total in totals)
+    notes += [STAND_IN_NOTE] * any(total.is_stand_in for total in totals)
     return Table(["Model", "Prompt", *header], rows, 2, notes)

@@ -11,7 +11,7 @@ from grading.forms import BoardForm
 from grading.private.forms import DeclarationForm, ModelNameForm, PrivateRunForm, QuotaForm
 from grading.private.quota import quota_of, set_quota
 from grading.private.running import run_privately
-from grading.private.totals import EARLIER_NOTE, Status, totals_of
+from grading.private.totals import STAND_IN_NOTE, Status, totals_of
 from grading.private.training import declarations_of, declare_training_data
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
@@ -52,7 +52,7 @@ def private_sets(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse
             "form": form if models.exists() else None,
             "totals": totals,
             "is_running": any(total.status == Status.RUNNING for total in totals),
-            "earlier_note": any(total.is_earlier for total in totals) and EARLIER_NOTE,
+            "stand_in_note": any(total.is_stand_in for total in totals) and STAND_IN_NOTE,
         }
     return render(request, "private/sets.html", context)
 

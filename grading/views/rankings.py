@@ -13,7 +13,7 @@ from grading.forms import BoardForm, PairForm
 from grading.leaderboard import leaderboard_of
 from grading.pairs import differences, pair_up
 from grading.private.board import Standings, standings_of
-from grading.private.totals import EARLIER_NOTE
+from grading.private.totals import STAND_IN_NOTE
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.web import paginate
@@ -40,7 +40,7 @@ def leaderboard(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         context |= {
             "board": board,
             "standings": standings,
-            "earlier_note": EARLIER_NOTE,
+            "stand_in_note": STAND_IN_NOTE,
             "scope": "&image=Text+only" if board.text_only else "",
             "plots": {name: mark_safe(plot) for name, plot in drawn.items() if plot},
             "formats": {n: f for n, f in BOARD_FORMATS.items() if drawn.get(n, True)},

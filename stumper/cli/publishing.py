@@ -3,7 +3,6 @@
 import json
 from argparse import Namespace
 
-from grading.exports.typesetting import one_line
 from grading.models import Publication
 from grading.publishing.actions import describe_publication, withdraw
 from grading.publishing.boards import publish_leaderboard
@@ -11,6 +10,7 @@ from stumper.cli.acting import act_on
 from stumper.cli.finding import find_release
 from stumper.cli.output import say
 from stumper.errors import InputError
+from stumper.plain_text import one_line
 
 
 def publish(arguments: Namespace) -> None:

@@ -121,10 +121,10 @@ def test_a_total_follows_corrections_only_once_ten_questions_differ(exam, lab):
     assert only_total(exam.private).figures.accuracy_all == 100
 
     for name, changed, status, shown in (
-        ("v2", 1, "earlier", 100),
-        ("v3", 9, "earlier", 100),
+        ("v2", 1, "stand_in", 100),
+        ("v3", 9, "stand_in", 100),
         ("v4", 10, "complete", 50),
-        ("v5", 11, "earlier", 50),
+        ("v5", 11, "stand_in", 50),
     ):
         exam.write(range(changed), answer="8")
         exam.seal(name, 100)
