@@ -94,7 +94,7 @@ class _Index:
         damping = K1 * (1 - B + B * np.array(lengths) / np.mean(lengths))
         while pairs:
             term, packed = pairs.popitem()
-            documents, counts = np.frombuffer(packed, np.int32).reshape(-1, 2).T
+            documents, times = np.frombuffer(packed, np.int32).reshape(-1, 2).T
             rarity = math.log(1 + (len(self.ids) - len(documents) + 0.5) / (len(documents) + 0.5))
-            weights = rarity * counts / (counts + damping[documents])
+            weights = rarity * times / (times + damping[documents])
             self.postings[term] = documents.copy(), weights.astype(np.float32)

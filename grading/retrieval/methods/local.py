@@ -1,6 +1,7 @@
 """sentence-transformers models on this machine. PyTorch is loaded only if a text is not cached."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -74,6 +75,8 @@ class _LocalModel:
 
     @cached_property
     def model(self) -> Any:
+        # By default PyTorch's threads spin while they wait, and then crawl on a busy machine.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         build = getattr(from_extra("sentence_transformers", EXTRA), self.kind)
         from_extra("transformers.utils.logging", EXTRA).disable_progress_bar()
         try:

@@ -1,5 +1,6 @@
 """Judgements and runs: TREC's lines, or a table with a header as in BEIR."""
 
+import csv
 import math
 import re
 from collections.abc import Collection, Container, Iterator
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 from grading.retrieval.methods.data import DEPTH, Qrels, Ranking
 from grading.retrieval.methods.ordering import best_first
 from stumper.errors import InputError
+from stumper.inference.wire.reply import storable
 from stumper.tables import SUFFIXES, NoHeaderError, read_rows
 
 MAX_LINES_SHOWN = 10
@@ -22,6 +24,7 @@ QUERY_COLUMNS = ("query_id", "queryid", "qid", "query", "topic")
 DOCUMENT_COLUMNS = ("corpus_id", "corpusid", "doc_id", "docid", "document_id", "docno", "pid")
 VALUE_COLUMNS = ("score", "relevance", "rel", "label")
 COLUMNS = (QUERY_COLUMNS, DOCUMENT_COLUMNS, VALUE_COLUMNS)
+_SAVED_AS_CSV = re.compile(r'^[^\t]+?([,;])"?Q?0"?\1|"\t"Q?0"\t"')
 _SECOND_COLUMN = re.compile(r"(?<= )(?:[Qq]0|0)(?= )")
 
 
@@ -155,7 +158,7 @@ def _entries(
     path: Path, layout: Layout, queries: Container[str] | None
 ) -> Iterator[tuple[int, str, str, float]]:
     for line, cells in _cells(path, layout, queries):
-        query, document, value = ("" if cell is None else str(cell).strip() for cell in cells)
+        query, document, value = (storable(str(cell or "")).strip() for cell in cells)
         if not (query and document):
             raise InputError(f"Line {line}: the query id or the document id is empty.")
         try:
@@ -181,8 +184,8 @@ def _cells(
                 if len(text) > MAX_LINE_LENGTH:
                     raise InputError(f"Line {line} is over {MAX_LINE_LENGTH:,} characters long.")
                 is_comment = text.startswith("# ") and "\t" not in text
-                if text.strip() and not is_comment:
-                    yield line, _split(text.strip(), line, layout, queries)
+                if text.strip().strip(",;") and not is_comment:
+                    yield line, _split(text.rstrip("\n"), line, layout, queries)
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
     except OSError as error:
@@ -196,16 +199,24 @@ def first_of(row: dict[str, Any], names: tuple[str, ...]) -> Any:
     return None
 
 
+def _splittings(text: str) -> Iterator[list[str]]:
+    """The ways to find a line's cells, the surest first."""
+    if delimiter := _SAVED_AS_CSV.search(text):
+        yield next(csv.reader([text], delimiter=delimiter[1] or "\t"))
+    if "\t" in text:
+        yield text.split("\t")
+        yield text.strip().split("\t")
+    yield text.split()
+
+
 def _split(text: str, line: int, layout: Layout, queries: Container[str] | None) -> list[str]:
     """The query, the document and the value."""
     width = 3 + layout.after_document
-    cells = text.split("\t")
-    if len(cells) == 3 and layout is QRELS:
-        return cells
-    if len(cells) != width:
-        cells = text.split()
-    if len(cells) == width:
-        return [cells[0], cells[2], cells[3 + layout.value_at]]
+    for cells in _splittings(text):
+        if len(cells) == width:
+            return [cells[0], cells[2], cells[3 + layout.value_at]]
+        if len(cells) == 3 and layout is QRELS and text.count("\t") == 2:
+            return cells
     # An id holds spaces, so only the constant second column shows where the query's id ends.
     ids, *rest = text.replace("\t", " ").rsplit(None, layout.after_document)
     readings = [

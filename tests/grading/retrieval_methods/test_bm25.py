@@ -46,7 +46,9 @@ def test_scores_equal_those_of_bm25s(seed, monkeypatch):
     monkeypatch.setattr(module, "BLOCK", 7)
     monkeypatch.setattr(module, "MAX_REMEMBERED_WORDS", 5)
     choose = random.Random(seed)
-    query, *texts = [" ".join(choose.choices(WORDS.split(), k=choose.randint(5, 12))) for _ in range(30)]
+    query, *texts = [
+        " ".join(choose.choices(WORDS.split(), k=choose.randint(5, 12))) for _ in range(30)
+    ]
     texts.append("the")
     options = {"stopwords": "en", "stemmer": Stemmer.Stemmer("english"), "show_progress": False}
     index = bm25s.BM25()

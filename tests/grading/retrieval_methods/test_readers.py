@@ -69,6 +69,8 @@ def test_a_folder_gives_its_texts_statistics_and_rtebs_warning(tmp_path):
         "q 1\t0\t문서 1\t2\nq 1\t0\t2\t0",
         "q 1 0 문서 1 2\r\n\r\nq 1  Q0  2  0\r\n",
         "\ufeffq 1\t문서 1\t2.0\nq 1\t2\t0\n",
+        '"q 1"\t"0"\t"문서 1"\t"2"\nq 1\t0\t2\t0\t\n',
+        "q 1;0;문서 1;2\n;;;\nq 1,Q0,2,0\n",
         "My judgements\nScore;Query ID;Doc ID\n2;q 1;문서 1\n;;\n0; q 1 ;2\n",
     ],
 )
@@ -82,6 +84,11 @@ def test_the_query_ids_settle_a_line_that_could_be_split_two_ways(tmp_path):
     assert read_qrels(path, {"q"})[0] == {"q": {"0 part 1": 1}}
     with pytest.raises(InputError, match=r"Line 1: it is unclear"):
         read_qrels(path)
+
+
+def test_a_missing_relevance_does_not_shift_the_columns(tmp_path):
+    with pytest.raises(InputError, match='Line 1: "" is not a number'):
+        read_qrels(file(tmp_path, "q\t0\t7\t\n"))
 
 
 def test_a_few_dangling_ids_are_reported_with_their_lines(tmp_path):
