@@ -80,7 +80,7 @@ class Labeller:
     def _survey(self) -> tuple[Counter[str], str]:
         """How often each label occurs, and the instruction if the file has just one."""
         counts: Counter[str] = Counter()
-        instructions = set()
+        instructions: set[str] = set()
         for label, instruction in self._rows:
             counts[label] += 1
             if instruction and len(instructions) < 2:

@@ -33,7 +33,8 @@ QUESTIONS_PER_CLASS = 4  # With fewer, keys that repeat are not taken for classe
 
 def kept(key: tuple[Any, ...], compute: Callable[[], T]) -> T:
     cache, name = store(), hashlib.sha256(repr(key).encode()).hexdigest()
-    if (found := cache.get(name)) is None:
+    found: T | None = cache.get(name)
+    if found is None:
         cache.set(name, found := compute())
     return found
 
@@ -53,10 +54,11 @@ def _read_questions(release: Release) -> Questions:
     revisions = Revision.objects.filter(release_items__release=release).order_by("pk")
     choices = Cast("choices", TextField())
     columns = ("pk", "about_date", "question__uid", "variant_of", "answer", choices)
-    ids, days, originals, keys, position_of = [], [], [], [], {}
+    ids, days, originals, keys = [], [], [], []
+    position_of: dict[str, int] = {}
     class_sets: set[frozenset[str]] = set()
     for pk, day, uid, original, key, listed in revisions.values_list(*columns).iterator(5000):
-        position_of[uid] = len(ids)
+        position_of[uid] = len(position_of)
         options = _options(listed)
         ids.append(pk)
         days.append(day)

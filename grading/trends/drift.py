@@ -10,8 +10,8 @@ from grading.metrics.agreement import Agreement, agreement
 from grading.metrics.drift import Drift, drift_of
 from grading.metrics.periods import Period, possible_periods, usual_period
 from grading.metrics.scores import Metric, Score
+from grading.names import named_entries
 from grading.trends.arrays import answers_of, kept, questions_of, state_of
-from grading.trends.names import named_entries
 from stumper.errors import InputError
 
 MAX_PERIODS = 600

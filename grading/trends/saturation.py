@@ -10,8 +10,8 @@ import numpy as np
 from curation.models import Revision
 from grading.leaderboard import Entry, Leaderboard
 from grading.metrics.difficulty import Difficulty, difficulty_of
+from grading.names import named_entries
 from grading.trends.arrays import questions_of
-from grading.trends.names import named_entries
 from stumper import bulk
 
 DIFFICULTY_COLUMNS = ("id", "revision", "difficulty", "scored_by", "solved_by", "unscored_by")
