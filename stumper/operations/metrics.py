@@ -43,7 +43,7 @@ def _queue_depth() -> Metric:
         "stumper_queue_depth", "Attempts that running jobs still owe", labels=["purpose", "stage"]
     )
     for purpose in Job.Purpose:
-        for stage in (Stage.ASK, Stage.CHECK, Stage.JUDGE):
+        for stage in (Stage.ASK, Stage.RUN_CODE, Stage.CHECK, Stage.JUDGE):
             labels = [purpose.name.lower(), stage.name.lower()]
             metric.add_metric(labels, counts.get((purpose, stage), 0))
     return metric
