@@ -46,7 +46,8 @@ def _column(values: list[Any], kind: Any) -> Any:
     def offsets(parts: list[Any]) -> Any:
         return np.cumsum([0, *map(len, parts)], dtype=np.int32)
 
-    buffers: list[Any] = [np.packbits([each is not None for each in values], bitorder="little")]
+    is_given = np.array([each is not None for each in values], bool)
+    buffers: list[Any] = [np.packbits(is_given, bitorder="little")]
     children = None
     if pyarrow.types.is_struct(kind):
         children = [_column([each and each[f.name] for each in values], f.type) for f in kind]
