@@ -28,12 +28,13 @@ def sums():
 Outcome = tuple[Finished, float | None]  # With the accuracy, if the tool reported one.
 
 
-def program(peer: str, name: str) -> Path:
+def program(peer: str, name: str, *requirements: str) -> Path:
     """Installs the peer from PyPI on first use."""
     scripts = ENVIRONMENTS / peer / "bin"
     if not (scripts / name).exists():
         venv.create(scripts.parent, with_pip=True)
-        subprocess.run([scripts / "pip", "install", "--quiet", *REQUIREMENTS[peer]], check=True)
+        wanted = requirements or REQUIREMENTS[peer]
+        subprocess.run([scripts / "pip", "install", "--quiet", *wanted], check=True)
     return scripts / name
 
 
