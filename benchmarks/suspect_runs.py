@@ -122,7 +122,6 @@ def speed(questions: int, runs: int) -> None:
     run = first_run(questions)
     for number in range(1, runs):
         copy_run(run, number)
-    run.benchmark.questions.update(state="accepted")
     Attempt.objects.filter(correct=False).update(answer=10 + F("pk") * F("pk") % 1009)
     Attempt.objects.annotate(turn=F("problem") % 50).filter(turn=0, correct=False).update(answer=8)
     with timed(f"check {Attempt.objects.count():,} attempts"):

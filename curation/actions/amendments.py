@@ -11,6 +11,7 @@ from django.db import transaction
 
 from curation import revisions
 from curation.access import may_write
+from curation.actions.reporting import is_in_use
 from curation.content import Content
 from curation.forms.question import IMAGE_FIELDS
 from curation.models import Amendment, Correction, ErrorReport, Question, Revision, State
@@ -66,6 +67,10 @@ def correct_question(
     if not may_correct(question):
         raise InputError("Only its author can change this question, until a report is upheld.")
     return _revise(actor, question, _checked(question, content, based_on), reason)
+
+
+def is_correctable(question: Question) -> bool:
+    return is_in_use(question) or question.state == State.RETIRED
 
 
 def may_correct(question: Question) -> bool:
@@ -130,7 +135,7 @@ def _take(actor: User, correction: Correction) -> Question:
 
 
 def _checked(question: Question, content: Content, based_on: int) -> revisions.Prepared:
-    if question.state not in (State.ACCEPTED, State.RETIRED):
+    if not is_correctable(question):
         raise InputError("Only an accepted or retired question is corrected in this way.")
     if based_on != question.current.number:
         raise InputError(REVISED)

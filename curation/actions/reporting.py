@@ -2,15 +2,25 @@
 
 from string import ascii_uppercase
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from curation.models import Claim, ErrorReport, Question, Revision
+from curation.models import Claim, ErrorReport, Question, Revision, State
 from stumper.accounts.audit import record
-from stumper.accounts.models import User
+from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
 from stumper.notices.actions import notify
 
 Kind, Status = ErrorReport.Kind, ErrorReport.Status
+
+
+def questions_in_use(benchmark: Benchmark) -> QuerySet[Question]:
+    """Imported drafts too: `stumper eval` seals and runs a file without accepting it."""
+    return benchmark.questions.filter(Q(state=State.ACCEPTED) | Q(state=State.DRAFT, author=None))
+
+
+def is_in_use(question: Question) -> bool:
+    is_imported_draft = question.state == State.DRAFT and question.author_id is None
+    return question.state == State.ACCEPTED or is_imported_draft
 
 
 def reports_on(revision: Revision) -> QuerySet[ErrorReport]:

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from curation.actions.reporting import add_claim, other_key
+from curation.actions.reporting import add_claim, other_key, questions_in_use
 from curation.content import MAX_TEXT_LENGTH
-from curation.models import Claim, ErrorReport, Revision, State
+from curation.models import Claim, ErrorReport, Revision
 from curation.models.errata import RunCheck
 from grading.models import Run
 from stumper.accounts.access import organiser_ids, require_role
@@ -77,13 +77,14 @@ def _check(benchmark: Benchmark) -> RunCheck:
     from grading.suspects.votes import votes_in
 
     # The reading holds no lock. A run that ends meanwhile changes the fingerprint.
-    fingerprint, votes = _fingerprint(benchmark), votes_in(_finished(benchmark))
+    fingerprint = _fingerprint(benchmark)
+    votes = votes_in(_finished(benchmark), questions_in_use(benchmark))
     models = votes.marks.shape[1]
     found = suspects(votes.marks, votes.said) if models > 1 else []
     with transaction.atomic():
         lock_benchmark(benchmark)
-        accepted = benchmark.questions.filter(state=State.ACCEPTED)
-        eligible = set(accepted.values_list("current", flat=True)) - _spoken_for(benchmark)
+        current = questions_in_use(benchmark).values_list("current", flat=True)
+        eligible = set(current) - _spoken_for(benchmark)
         new = [each for each in found if votes.revision_ids[each.row] in eligible]
         raised = new[: _room(benchmark)]
         for each in raised:

@@ -8,7 +8,7 @@ from operator import itemgetter
 import numpy as np
 from django.db.models import F, QuerySet
 
-from curation.models import Revision, State
+from curation.models import Question, Revision
 from grading.models import Run
 from grading.suspects.signals import RIGHT, UNSCORED, WRONG, Marks, Said
 from stumper.inference.models import Attempt
@@ -30,16 +30,15 @@ def model_name(model_id: str) -> str:
     return model_id.casefold().rpartition("/")[2]
 
 
-def votes_in(runs: QuerySet[Run]) -> Votes:
-    """On accepted questions, from attempts at the text and key that they have now."""
+def votes_in(runs: QuerySet[Run], questions: QuerySet[Question]) -> Votes:
+    """From attempts at the text and key that the questions have now."""
     columns: dict[str, int] = {}
     column_of = {
         job: columns.setdefault(model_name(name), len(columns))
         for job, name in runs.order_by("pk").values_list("job", "job__model__model_id")
     }
     standing = Revision.objects.filter(
-        question__benchmark__in=runs.values("benchmark"),
-        question__state=State.ACCEPTED,
+        question__in=questions,
         prompt_hash=F("question__current__prompt_hash"),
         key_hash=F("question__current__key_hash"),
     )

@@ -55,9 +55,8 @@ def waiting_for(user: User, benchmark: Benchmark) -> QuerySet[ErrorReport]:
 
 def unremedied(reports: QuerySet[ErrorReport]) -> QuerySet[ErrorReport]:
     """Upheld, in a question that the next release would still hold as it is."""
-    return reports.filter(
-        AS_REPORTED, status=Status.UPHELD, revision__question__state=State.ACCEPTED
-    )
+    in_use = Q(revision__question__state__in=[State.ACCEPTED, State.DRAFT])
+    return reports.filter(AS_REPORTED, in_use, status=Status.UPHELD)
 
 
 def in_status(reports: QuerySet[ErrorReport], status: str) -> QuerySet[ErrorReport]:

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from curation.actions.reporting import add_claim, answerers_of, other_key, reports_on
-from curation.models import Claim, ErrorReport, Revision, State
+from curation.actions.reporting import add_claim, answerers_of, is_in_use, other_key, reports_on
+from curation.models import Claim, ErrorReport, Revision
 from reviewers.actions.rewards import reward_report
 from reviewers.errata import access
 from reviewers.errata.referring import refer
@@ -63,8 +63,8 @@ def report_error(
 
 def obstacle_to_reporting(revision: Revision) -> str:
     question = revision.question
-    if question.state != State.ACCEPTED:
-        return "This question has been retired, so it needs no report."
+    if not is_in_use(question):
+        return f"This question is {question.get_state_display().lower()}, so it needs no report."
     now = question.current
     if (now.prompt_hash, now.key_hash) != (revision.prompt_hash, revision.key_hash):
         return "This question has been corrected since this revision, so it needs no report."

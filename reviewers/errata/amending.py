@@ -1,8 +1,13 @@
 """One entry for a correction, whoever writes it."""
 
 from curation.access import may_write
-from curation.actions.amendments import correct_question, may_correct, propose_correction
-from curation.models import Amendment, Correction, Question, State
+from curation.actions.amendments import (
+    correct_question,
+    is_correctable,
+    may_correct,
+    propose_correction,
+)
+from curation.models import Amendment, Correction, Question
 from reviewers.errata.forms import CorrectionForm
 from stumper.accounts.access import roles_of
 from stumper.accounts.models import Role, User
@@ -14,7 +19,7 @@ def is_decider(user: User, question: Question) -> bool:
 
 
 def may_send_correction(user: User, question: Question) -> bool:
-    if question.state not in (State.ACCEPTED, State.RETIRED):
+    if not is_correctable(question):
         return False
     return may_correct(question) if is_decider(user, question) else may_write(user, question)
 

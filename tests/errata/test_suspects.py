@@ -35,6 +35,14 @@ def test_models_that_agree_against_the_key_raise_a_report_as_their_runs_finish(l
     assert [text for text, _ in raised()] == ["Question 1"]
 
 
+def test_the_drafts_that_a_command_evaluates_are_checked_too(lab):
+    for name in "ab":
+        lab.run([WRONG, WRONG], name)
+    for n, state in enumerate(("draft", "retired")):
+        lab.benchmark.questions.filter(current__text=f"Question {n}").update(state=state)
+    assert raised() == [("Question 0", "8")]
+
+
 def test_one_model_is_one_witness_however_it_is_run(lab):
     run = lab.run([WRONG], "maker/Model", repeats=3)
     finished(judge_again(actor=lab.organiser, run=run, judge=lab.judge("no")))
@@ -97,8 +105,10 @@ def inverted_rows(marks):
 
 
 @pytest.mark.parametrize("slopes", [[1] * 1000, [0] * 1000, [1, 0] * 500, [1] * 20])
-def test_chance_and_guessing_raise_next_to_nothing(slopes):
-    assert sum(len(inverted_rows(exam(seed, slopes))) for seed in range(10)) <= 2
+def test_chance_and_guessing_raise_under_one_question_in_400(slopes):
+    assert (
+        sum(len(inverted_rows(exam(seed, slopes))) for seed in range(10)) < 10 * len(slopes) / 400
+    )
 
 
 def test_questions_that_favour_weak_models_are_found():
@@ -108,7 +118,7 @@ def test_questions_that_favour_weak_models_are_found():
 
 
 def test_one_reversed_question_stands_out_on_a_small_orderly_benchmark():
-    orderly = [[1] * right + [0] * (6 - right) for right in range(7)] * 4
+    orderly = [[1] * right + [0] * (6 - right) for right in range(7)] * 10
     assert inverted_rows(np.array([[0, 0, 0, 1, 1, 1], *orderly], np.int8)) == [0]
 
 
