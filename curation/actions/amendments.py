@@ -38,8 +38,8 @@ def lock_as_decider(actor: User, question: Question) -> None:
 
 def content_of(revision: Revision, **changes: Any) -> Content:
     values = {field.name: getattr(revision, field.name) for field in fields(Content)}
-    images = {name: load_image(values[name]) for name in IMAGE_FIELDS}
-    return Content(**values | images | changes)
+    values.update({name: load_image(values[name]) for name in IMAGE_FIELDS}, **changes)
+    return Content(**values)
 
 
 @transaction.atomic

@@ -52,7 +52,7 @@ def refer(benchmark: Benchmark, among: QuerySet[ErrorReport]) -> None:
     people = list(qualified_reviewers(policy, ROLE_OF_ROUND.values()))
     avoided, known = marks_avoided(policy, people), {p.pk: Expertise(p.subjects) for p in people}
     held = benchmark.error_reports.filter(status=Status.WITH_REVIEWER)
-    load = Counter(held.values_list("reviewer", flat=True))
+    load: Counter[int | None] = Counter(held.values_list("reviewer", flat=True))
     for report in waiting.order_by("pk"):
         marks, revision = marks_of_parties(report), report.revision
         impartial = {pk for pk in known if avoided[pk].isdisjoint(marks)}

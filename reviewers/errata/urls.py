@@ -14,11 +14,11 @@ pages = [
     path("questions/<int:pk>/correct/", views.correct, name="question-correct"),
     *(path(f"questions/<int:pk>/{s}/", views.amend, {"step": s}, f"question-{s}") for s in STEPS),
     *(
-        path(f"corrections/<int:pk>/{s}/", views.settle, {"step": s}, f"correction-{s}")
+        path(f"proposals/<int:pk>/{s}/", views.settle, {"step": s}, f"correction-{s}")
         for s in SETTLEMENTS
     ),
     *(
-        path(f"corrections/<int:pk>/{f}/", views.proposed_image, {"field": f}, f"correction-{f}")
+        path(f"proposals/<int:pk>/{f}/", views.proposed_image, {"field": f}, f"correction-{f}")
         for f in IMAGE_FIELDS
     ),
 ]
@@ -32,6 +32,6 @@ api = [
     path("releases/<int:pk>/errata/", calls.release_errata),
     path("questions/<int:pk>/correct/", calls.correct),
     *(path(f"questions/<int:pk>/{step}/", calls.amend, {"step": step}) for step in STEPS),
-    path("corrections/", calls.corrections),
-    *(path(f"corrections/<int:pk>/{step}/", calls.settle, {"step": step}) for step in SETTLEMENTS),
+    path("proposals/", calls.corrections),
+    *(path(f"proposals/<int:pk>/{step}/", calls.settle, {"step": step}) for step in SETTLEMENTS),
 ]

@@ -29,24 +29,24 @@ PAGES = {
     "GET questions/{question}/correct/": {"author"},
     "GET questions/{question}/retire/": ORGANISER,
     "GET questions/{question}/reinstate/": ORGANISER,
-    "GET corrections/{correction}/image/": OWNERS,
+    "GET proposals/{correction}/image/": OWNERS,
     "POST errata/check/": ORGANISER,
     "POST errata/{report}/bounty/": ORGANISER,
-    "POST corrections/{correction}/decline/": ORGANISER,
-    "POST corrections/{correction}/approve/": ORGANISER,
+    "POST proposals/{correction}/decline/": ORGANISER,
+    "POST proposals/{correction}/approve/": ORGANISER,
     "POST errata/{report}/decline/": PARTIES,
 }
 ROUTES = {
     "GET reports/": MEMBERS,
     "GET reports/{report}/": PARTIES,
-    "GET corrections/": MEMBERS,
+    "GET proposals/": MEMBERS,
     "GET releases/{release}/errata/": {"organiser", "researcher", "other_reader"},
     "POST reports/check/": ORGANISER,
     **{f"POST reports/{{report}}/{step}/": PARTIES for step in ("answer", "rule", "bounty")},
     "POST questions/{question}/correct/": OWNERS,
     "POST questions/{question}/retire/": ORGANISER,
     "POST questions/{question}/reinstate/": ORGANISER,
-    "POST corrections/{correction}/approve/": ORGANISER,
+    "POST proposals/{correction}/approve/": ORGANISER,
     "POST reports/{report}/decline/": PARTIES,
 }
 
@@ -131,7 +131,7 @@ def test_lists_take_the_same_queries_at_any_size(desk, client):
         api("GET", "reports/")  # A token's first use is noted.
         with CaptureQueriesContext(connection) as queries:
             assert client.get("/b/exam/errata/?status=unremedied").status_code == 200
-            for path in ("reports/", "corrections/", f"releases/{desk.release.pk}/errata/"):
+            for path in ("reports/", "proposals/", f"releases/{desk.release.pk}/errata/"):
                 assert api("GET", path).json()["results"]
         counts.append(len(queries))
     assert counts[0] == counts[1]
@@ -170,7 +170,7 @@ def test_the_whole_way_through_the_api(desk):
     change = {"revision": 1, "reason": "Clearer.", "text": "In base ten?"}
     proposal = author("POST", f"questions/{desk.question.pk}/correct/", change)
     assert (proposal.status_code, proposal.json()["changed"]) == (202, ["Question"])
-    now = Api(desk.organiser)("POST", f"corrections/{proposal.json()['id']}/approve/").json()
+    now = Api(desk.organiser)("POST", f"proposals/{proposal.json()['id']}/approve/").json()
     assert (now["revision"], now["text"], now["answer"]) == (2, "In base ten?", "7")
     assert not Correction.objects.exists()
 
