@@ -26,7 +26,6 @@ from stumper.cli.output import say
 from stumper.cli.syntax.retrieval import EVAL_BENCHMARK
 from stumper.errors import InputError
 
-NICENESS = 10  # Pages and screening come first.
 NEEDS = {
     "batch_size": ("base_url",),
     "max_characters": ("base_url", "reranker_url"),
@@ -197,7 +196,6 @@ def _finish(actor: User, dataset: Dataset, ranker: Ranker) -> Run:
 
 
 def work(arguments: Namespace) -> None:
-    os.nice(NICENESS)
     for run in waiting_runs():
         if (lease := Lease(run)).take(Run.State.QUEUED, for_commands=False):
             _carry_out(lease, parent=arguments.parent)
