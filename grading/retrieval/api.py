@@ -25,9 +25,13 @@ from stumper.accounts.models import Benchmark, Role
 from stumper.rest import page_of, valid_form
 
 
+class MemberRequest(ApiRequest):
+    roles: set[str]
+
+
 @api_view(["GET", "POST"])
 @benchmark_view(*READERS)
-def datasets(request: ApiRequest, benchmark: Benchmark) -> Response:
+def datasets(request: MemberRequest, benchmark: Benchmark) -> Response:
     if request.method == "GET":
         listed = benchmark.datasets.all()
         return page_of(request, listed, lambda each: describe_dataset(each, request.roles))
@@ -38,7 +42,7 @@ def datasets(request: ApiRequest, benchmark: Benchmark) -> Response:
 
 @api_view(["GET", "PUT"])
 @benchmark_view(*READERS)
-def dataset(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+def dataset(request: MemberRequest, benchmark: Benchmark, pk: int) -> Response:
     found = get_dataset(benchmark, pk)
     if request.method == "PUT":
         values = valid_form(forms.DescriptionForm, request).cleaned_data
@@ -49,14 +53,14 @@ def dataset(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
 
 @api_view(["POST"])
 @benchmark_view(Role.ORGANISER)
-def change(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> Response:
+def change(request: MemberRequest, benchmark: Benchmark, pk: int, command: str) -> Response:
     CHANGES[command](actor=request.user, dataset=(found := get_dataset(benchmark, pk)))
     return Response(describe_dataset(found, request.roles))
 
 
 @api_view(["POST"])
 @benchmark_view(Role.ORGANISER)
-def first_stage(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+def first_stage(request: MemberRequest, benchmark: Benchmark, pk: int) -> Response:
     found = get_dataset(benchmark, pk)
     values = valid_form(forms.FirstStageForm, request, dataset=found).cleaned_data
     choose_first_stage(actor=request.user, dataset=found, **values)
@@ -65,13 +69,13 @@ def first_stage(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
 
 @api_view()
 @benchmark_view(Role.ORGANISER)
-def exposures(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+def exposures(request: MemberRequest, benchmark: Benchmark, pk: int) -> Response:
     return page_of(request, exposures_of(get_dataset(benchmark, pk)), describe_exposure)
 
 
 @api_view(["POST"])
 @benchmark_view(*READERS)
-def upload(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+def upload(request: MemberRequest, benchmark: Benchmark, pk: int) -> Response:
     found = get_dataset(benchmark, pk)
     uploaded = valid_form(forms.UploadForm, request).save(request.user, found)
     return Response(describe_run(uploaded, request.roles), status=201)
@@ -79,7 +83,7 @@ def upload(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
 
 @api_view(["GET", "PUT"])
 @benchmark_view(*READERS)
-def models(request: ApiRequest, benchmark: Benchmark) -> Response:
+def models(request: MemberRequest, benchmark: Benchmark) -> Response:
     if request.method == "PUT":
         chosen = valid_form(forms.ApprovalForm, request).cleaned_data["models"]
         approve_rankers(actor=request.user, benchmark=benchmark, rankers=chosen)
@@ -89,7 +93,7 @@ def models(request: ApiRequest, benchmark: Benchmark) -> Response:
 
 @api_view(["GET", "POST"])
 @benchmark_view(*READERS)
-def runs(request: ApiRequest, benchmark: Benchmark) -> Response:
+def runs(request: MemberRequest, benchmark: Benchmark) -> Response:
     if request.method == "GET":
         return page_of(request, runs_of(benchmark), lambda each: describe_run(each, request.roles))
     started = valid_form(forms.StartForm, request, benchmark=benchmark).save(request.user)
@@ -98,13 +102,13 @@ def runs(request: ApiRequest, benchmark: Benchmark) -> Response:
 
 @api_view()
 @benchmark_view(*READERS)
-def run(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+def run(request: MemberRequest, benchmark: Benchmark, pk: int) -> Response:
     return Response(describe_run(get_object_or_404(runs_of(benchmark), pk=pk), request.roles))
 
 
 @api_view(["POST"])
 @benchmark_view(*READERS)
-def steer(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> Response:
+def steer(request: MemberRequest, benchmark: Benchmark, pk: int, command: str) -> Response:
     found = get_object_or_404(runs_of(benchmark), pk=pk)
     STEERING[command](actor=request.user, run=found)
     return Response(describe_run(found, request.roles))
@@ -112,23 +116,23 @@ def steer(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> R
 
 @api_view()
 @benchmark_view(*READERS)
-def queries(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+def queries(request: MemberRequest, benchmark: Benchmark, pk: int) -> Response:
     return page_of(request, read_results(request.user, benchmark, pk)[1], describe_query)
 
 
 @api_view()
 @benchmark_view(*READERS)
-def board(request: ApiRequest, benchmark: Benchmark) -> Response:
+def board(request: MemberRequest, benchmark: Benchmark) -> Response:
     return Response(describe_board(requested_board(request, benchmark)))
 
 
 @api_view()
 @benchmark_view(*READERS)
-def rerankers(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+def rerankers(request: MemberRequest, benchmark: Benchmark, pk: int) -> Response:
     return Response(describe_rerankers(requested_rerankers(request, benchmark, pk)))
 
 
 @api_view(["POST"])
 @benchmark_view(Role.ORGANISER)
-def publish(request: ApiRequest, benchmark: Benchmark, pk: int = 0) -> Response:
+def publish(request: MemberRequest, benchmark: Benchmark, pk: int = 0) -> Response:
     return Response({"publication": publish_requested(request, benchmark, pk).pk}, status=201)

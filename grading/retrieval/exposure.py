@@ -12,7 +12,9 @@ from stumper.accounts.models import AuditEvent, User
 
 SENT, READ, EXPORTED = "dataset.sent", "dataset.read", "dataset.exported"
 SAMPLED, OPENED = "dataset.sampled", "dataset.opened"
+IMPORTED = "dataset.imported"
 WORDING = {
+    IMPORTED: "Imported it as {access}",
     SENT: "Sent it to {model}, at {address}",
     READ: "Read queries and results of run {run}",
     EXPORTED: "Exported the ranking of run {run}",

@@ -162,8 +162,8 @@ class FirstStageForm(forms.Form):
     depth = forms.IntegerField(label="Documents for each query", min_value=1, max_value=DEPTH)
 
     def __init__(self, *args: Any, dataset: Dataset, **options: Any) -> None:
-        initial = {"run": dataset.first_stage_id, "depth": dataset.depth}
-        super().__init__(*args, initial=initial, **options)
+        super().__init__(*args, **options)
+        self.initial = {"run": dataset.first_stage_id, "depth": dataset.depth}
         runs = dataset.runs.filter(state=Run.State.FINISHED, first_stage=None)
         run = RunChoice(runs.select_related("ranker").order_by("pk"), empty_label=None)
         self.fields = {"run": run, **self.fields}

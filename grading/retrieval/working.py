@@ -63,8 +63,8 @@ def _retrieve(run: Run, progress: Progress) -> Retrieved:
     if run.first_stage and run.depth:
         first_stage = files.ranking_of(run.first_stage)
         return rerank(corpus, queries, first_stage, _model(ranker), depth=run.depth, **options)
-    prefixes = {"query_prefix": ranker.query_prefix, "document_prefix": ranker.document_prefix}
-    return dense(corpus, queries, _model(ranker), **prefixes, **options)
+    options |= {"query_prefix": ranker.query_prefix, "document_prefix": ranker.document_prefix}
+    return dense(corpus, queries, _model(ranker), **options)
 
 
 def _model(ranker: Ranker) -> Any:

@@ -55,7 +55,7 @@ def import_dataset(
             raise InputError(f"These files are here already, as the {same.access} set {same}.")
         if reuse and _is_name_taken(dataset):
             dataset.name = f"{dataset.name[: LONGEST_NAME - 9]}-{dataset.content_hash[:8]}"
-        _save(actor, dataset, "dataset.imported")
+        _save(actor, dataset, exposure.IMPORTED)
         _log_samples(actor, dataset)
     return dataset
 

@@ -13,19 +13,22 @@ from grading.retrieval.boards import Board, Entry, board_of
 from grading.retrieval.reranking import COLUMNS, TIMES, Rerankers, quality_plot, rerankers_of
 from grading.retrieval.views.datasets import get_dataset
 from stumper.accounts.access import SignedInRequest, benchmark_view
+from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
 from stumper.web import announcing, download
 
+EitherRequest = SignedInRequest | ApiRequest
 
-def requested_board(request: SignedInRequest, benchmark: Benchmark) -> Board:
+
+def requested_board(request: EitherRequest, benchmark: Benchmark) -> Board:
     try:
         return board_of(benchmark, request.GET.get("group", ""), request.GET.get("access", ""))
     except InputError as error:
         raise Http404(str(error)) from None
 
 
-def requested_rerankers(request: SignedInRequest, benchmark: Benchmark, pk: int) -> Rerankers:
+def requested_rerankers(request: EitherRequest, benchmark: Benchmark, pk: int) -> Rerankers:
     try:
         return rerankers_of(get_dataset(benchmark, pk), request.GET.get("sort", ""))
     except InputError as error:
@@ -90,7 +93,7 @@ def export(
     return download(chosen.write(found), stem + chosen.ending, chosen.media_type)
 
 
-def publish_requested(request: SignedInRequest, benchmark: Benchmark, pk: int) -> Publication:
+def publish_requested(request: EitherRequest, benchmark: Benchmark, pk: int) -> Publication:
     if pk:
         table = requested_rerankers(request, benchmark, pk)
         return exports.publish(request.user, benchmark, table.title, exports.reranker_table(table))

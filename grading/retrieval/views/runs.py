@@ -37,7 +37,9 @@ def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 @benchmark_view(*READERS)
 def start(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
-    chosen = request.GET.getlist("dataset") or [*benchmark.datasets.values_list("pk", flat=True)]
+    chosen = request.GET.getlist("dataset") or [
+        str(d.pk) for d in benchmark.datasets.only("benchmark")
+    ]
     form = bind(forms.StartForm, request, benchmark=benchmark, initial={"datasets": chosen})
     if form.is_valid():
         with errors_on(form):

@@ -83,7 +83,7 @@ def test_an_organiser_opens_everything_and_reading_is_logged(
         for path in sorted(paths(routes, private), key=lambda path: not INSIDE.search(path)):
             assert visit(send, path).status_code in (200, 201, 302, 400), path
     kinds = [event.kind.removeprefix("dataset.") for event in exposures_of(private)]
-    assert kinds == ["opened", "exported", "read", "sent"]
+    assert kinds == ["opened", "exported", "read", "sent", "imported"]
 
 
 def test_a_published_board_shows_visitors_totals(client, api, organiser, private):

@@ -68,7 +68,7 @@ def test_researchers_see_just_the_chosen_samples(api, organiser, researcher, pri
     api(organiser)("PUT", path, {"name": "B"})
     (sample,) = api(researcher)("GET", path).json()["samples"]
     assert sample["query"].startswith("topic1") and sample["documents"][0].startswith("topic1")
-    (logged,) = api(organiser)("GET", f"{path}exposures/").json()["results"]
+    _, logged = api(organiser)("GET", f"{path}exposures/").json()["results"]
     assert logged["kind"] == "dataset.sampled"
 
 

@@ -78,7 +78,7 @@ def test_a_private_set_goes_only_to_an_approved_model_at_its_address(
     Endpoint.objects.update(base_url=f"{provider.url}/elsewhere")
     work()
     assert "new address" in Run.objects.get().error
-    assert not provider.requests and not exposures_of(private)
+    assert not provider.requests and not exposures_of(private).filter(kind="dataset.sent")
 
     Endpoint.objects.update(base_url=provider.url)
     assert finish(researcher, private, ranker).is_finished
@@ -86,7 +86,8 @@ def test_a_private_set_goes_only_to_an_approved_model_at_its_address(
     assert sorted(map(len, sent)) == [1, 1, 3, 3]
     assert sum(text.startswith("ask: ") for texts in sent for text in texts) == 4
     assert [describe_exposure(each)["what"] for each in exposures_of(private)] == [
-        f"Sent it to sim, at {provider.url}"
+        f"Sent it to sim, at {provider.url}",
+        "Imported it as private",
     ]
 
 
