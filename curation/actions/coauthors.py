@@ -22,7 +22,9 @@ def set_coauthor(*, actor: User, question: Question, email: str, share: int) -> 
     """Invite someone, or change their share. It goes the same way whoever has the address."""
     _lock_as_keeper(actor, question)
     email, benchmark = email.lower(), question.benchmark
-    if User.objects.filter(pk__in=[actor.pk, question.author_id or 0], email__iexact=email).exists():
+    if User.objects.filter(
+        pk__in=[actor.pk, question.author_id or 0], email__iexact=email
+    ).exists():
         raise InputError("Name someone other than yourself or the author.")
     shares = [
         *question.coauthors.exclude(user__email__iexact=email).values_list("share", flat=True),

@@ -8,7 +8,16 @@ from django.shortcuts import get_object_or_404
 from curation.access import questions_for, revisions_for, rounds_of, written_by
 from curation.actions.reporting import reports_on
 from curation.impartiality import marks_avoided, marks_of
-from curation.models import Claim, Correction, ErrorReport, Release, ReleaseItem, Revision, State
+from curation.models import (
+    Claim,
+    Correction,
+    ErrorReport,
+    Question,
+    Release,
+    ReleaseItem,
+    Revision,
+    State,
+)
 from curation.models.assignments import ReviewPolicy
 from stumper.accounts.access import roles_of
 from stumper.accounts.models import Benchmark, Role, User
@@ -22,12 +31,17 @@ def reportable_for(user: User, benchmark: Benchmark) -> QuerySet[Revision]:
     return revisions_for(user, benchmark).filter(Exists(released))
 
 
+def _about(questions: QuerySet[Question]) -> Q:
+    """Asked report by report, since there are far fewer of them than questions."""
+    return Q(Exists(questions.filter(pk=OuterRef("revision__question"))))
+
+
 def handled_by(user: User, benchmark: Benchmark) -> Q:
     """Reports of which the person sees every claim: as an organiser, an author or the reviewer."""
     roles = roles_of(user, benchmark)
     if Role.ORGANISER in roles:
         return Q(benchmark=benchmark)
-    own = Q(revision__question__in=questions_for(user, benchmark))
+    own = _about(questions_for(user, benchmark))
     return own | Q(benchmark=benchmark, reviewer=user) if rounds_of(roles) else own
 
 
@@ -48,7 +62,7 @@ def get_report_for(user: User, benchmark: Benchmark, pk: int) -> ErrorReport:
 
 def waiting_for(user: User, benchmark: Benchmark) -> QuerySet[ErrorReport]:
     own = benchmark.questions.filter(written_by(user))
-    to_answer = Q(status=Status.WITH_AUTHOR, revision__question__in=own)
+    to_answer = Q(status=Status.WITH_AUTHOR) & _about(own)
     to_rule = Q(status=Status.WITH_REVIEWER, reviewer=user)
     return reports_for(user, benchmark).filter(to_answer | to_rule)
 
@@ -75,7 +89,9 @@ def with_claim_counts(reports: QuerySet[ErrorReport]) -> QuerySet[ErrorReport]:
 
 
 def corrections_for(user: User, benchmark: Benchmark) -> QuerySet[Correction]:
-    return Correction.objects.filter(question__in=questions_for(user, benchmark)).order_by("pk")
+    return Correction.objects.filter(
+        Exists(questions_for(user, benchmark).filter(pk=OuterRef("question")))
+    ).order_by("pk")
 
 
 def errata_of(revision: Revision) -> list[ErrorReport]:

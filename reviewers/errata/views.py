@@ -32,11 +32,11 @@ def errata(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     counts["unremedied"] = access.unremedied(reports).count()
     listed = access.in_status(reports, status if status in access.FILTERS else "")
     context: dict[str, Any] = {
-        "waiting": access.with_claim_counts(access.waiting_for(user, benchmark))[:50],
+        "waiting": access.with_claim_counts(access.waiting_for(user, benchmark))[:25],
         "corrections": access.corrections_for(user, benchmark)[:50],
         "filters": [(k, label, counts[k]) for k, label in access.FILTERS.items() if counts.get(k)],
         "status": status,
-        "page": paginate(request, access.with_claim_counts(listed).reverse()),
+        "page": paginate(request, access.with_claim_counts(listed).reverse(), 25),
     }
     if Role.ORGANISER in request.roles:
         context["check"] = RunCheck.objects.filter(benchmark=benchmark).first()
