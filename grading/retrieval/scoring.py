@@ -11,6 +11,7 @@ from grading.retrieval.methods.figures import MAIN, score
 from grading.retrieval.methods.ordering import best_first
 from grading.retrieval.models import Dataset, QueryResult, Run
 from stumper import bulk
+from stumper.inference.wire.reply import storable
 from stumper.intervals import Z_95
 
 SHOWN, MISSED_SHOWN = 10, 3
@@ -45,7 +46,7 @@ def score_ranking(dataset: Dataset, found: Retrieved, *, is_timed: bool = True) 
             "total_seconds": found.total_seconds if is_timed else None,
             "seconds_per_query": found.seconds_per_query if is_timed else None,
         },
-        "notes": found.notes,
+        "notes": [storable(note) for note in found.notes],
         "ranking_hash": files.store_ranking(found.ranking),
     }
     shown = {query: _shown(found.ranking.get(query, {}), qrels[query]) for query in queries}
@@ -70,4 +71,4 @@ def _shown(scores: dict[str, float], judged: dict[str, int]) -> list[bulk.Row]:
     missed = [key for key, gain in judged.items() if gain > 0 and key not in top]
     missed.sort(key=lambda key: -judged[key])
     keys = top + missed[:MISSED_SHOWN]
-    return [(ranks.get(key), key, scores.get(key), judged.get(key)) for key in keys]
+    return [(ranks.get(key), storable(key), scores.get(key), judged.get(key)) for key in keys]

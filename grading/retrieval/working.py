@@ -15,6 +15,7 @@ from grading.retrieval.methods.data import Progress, Retrieved
 from grading.retrieval.models import Kind, Ranker, Run
 from grading.retrieval.scoring import score_ranking
 from stumper.errors import InputError
+from stumper.inference.wire.reply import storable
 
 logger = logging.getLogger(__name__)
 LONGEST_ERROR = 2000
@@ -40,7 +41,7 @@ def carry_out(lease: Lease, on_beat: Callable[[bool], None] = lambda is_held: No
         if not isinstance(error, InputError):
             logger.exception("Retrieval run %s failed", run.pk)
         why = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        lease.update(state=Run.State.FAILED, error=why.replace("\0", "")[:LONGEST_ERROR])
+        lease.update(state=Run.State.FAILED, error=storable(why)[:LONGEST_ERROR])
     run.refresh_from_db()
 
 

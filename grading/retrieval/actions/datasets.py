@@ -18,6 +18,7 @@ from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
+from stumper.inference.wire.reply import storable
 
 LONGEST_NAME, LONGEST_DESCRIPTION, MOST_GROUPS = 100, 20_000, 20
 MOST_SAMPLES, SAMPLE_DOCUMENTS, SAMPLE_LENGTH = 10, 3, 2000
@@ -42,7 +43,7 @@ def import_dataset(
         benchmark=benchmark,
         is_private=is_private,
         statistics=asdict(contents.statistics),
-        warnings=contents.warnings,
+        warnings=[storable(warning) for warning in contents.warnings],
     )
     _describe(dataset, name, description, groups, language)
     dataset.content_hash = files.store_contents(contents)  # Slow, so not under the lock.

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -11,7 +12,7 @@ from grading.retrieval.forms import description_of
 from grading.retrieval.methods.beir import read_beir
 from grading.retrieval.models import Dataset
 from stumper.errors import InputError
-from tests.grading.retrieval.lab import SECRET, make_dataset, write_folder
+from tests.grading.retrieval.lab import SECRET, finish, make_dataset, write_folder
 
 
 def test_a_zip_is_private_by_default_and_outlives_its_upload(api, organiser, tmp_path):
@@ -75,3 +76,14 @@ def test_researchers_see_just_the_chosen_samples(api, organiser, researcher, pri
 def test_only_organisers_import(benchmark, researcher, tmp_path):
     with pytest.raises(PermissionDenied):
         make_dataset(benchmark, researcher, tmp_path)
+
+
+def test_a_dangling_id_that_no_database_can_hold_is_still_reported(benchmark, organiser, tmp_path):
+    folder = write_folder(tmp_path / "beir", size=30)
+    with (folder / "qrels/test.tsv").open("a") as file:
+        file.write("q 0\tgone\0for good\t1\n")
+    given = {"contents": read_beir(folder), "name": "Dangling", "is_private": False}
+    dataset = import_dataset(actor=organiser, benchmark=benchmark, **given)
+    assert "line 32" in dataset.warnings[0]
+    assert "\\u0000" not in json.dumps(dataset.warnings)
+    assert finish(organiser, dataset).is_finished
