@@ -20,7 +20,6 @@ BARE_STATEMENT = re.compile(
     r"(?i:the (?:correct |final )?answer is:? )[*(]{0,3}([A-Z])\b[)*.]{0,4}\s*+"
 )
 _BARE_NUMBER = re.compile(r"[0-9]{1,2}")
-_DIGIT = re.compile(r"\d")
 _CIRCLED = re.compile(f"[{CIRCLED}]")
 _OPTION = re.compile(r"\(([A-Ja-j])\)|([A-J])\)?")
 
@@ -42,10 +41,8 @@ def options_named(text: str, choices: Sequence[str]) -> set[int]:
 
 
 def _by_number(text: str, choices: Sequence[str]) -> set[int]:
-    """For lettered choices. Beside choices with digits, a bare 3 may be a wrong result."""
+    """For lettered choices. A bare 3 is no label of theirs, and may be a wrong result."""
     marked = marked_number(text)
-    if _BARE_NUMBER.fullmatch(text) and not any(map(_DIGIT.search, choices)):
-        marked = int(text), ""
     if not marked or not 0 <= (index := marked[0] - 1) < len(choices):
         return set()
     return {index} if not marked[1] or _agrees(marked[1], choices[index]) else set()

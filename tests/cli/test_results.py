@@ -9,26 +9,10 @@ import pytest
 from pyarrow import parquet
 
 from grading.models import Run
-from stumper.cli import main
 from stumper.cli.syntax import build_parser
 from stumper.inference.models import Approval
 from tests.grading.lab import RIGHT, VAGUE, WRONG, Lab, finished, rules, says, statuses
 from tests.traces import give_tools, make_trace
-
-
-@pytest.fixture
-def stumper(db, capsysbinary, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("stumper.cli.site.open_site", lambda: None)
-    monkeypatch.setattr("stumper.cli.tune_process", lambda: None)
-
-    def run(line, *more, status=0):
-        code = main([*line.split(), *map(str, more)])
-        output, errors = (part.decode() for part in capsysbinary.readouterr())
-        assert code == status, errors
-        return errors if status == 2 else json.loads(output) if "--json" in line else output
-
-    return run
 
 
 @pytest.fixture

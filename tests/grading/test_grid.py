@@ -7,7 +7,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from curation.models import Release
-from grading.exports.traces import as_json_lines
 from stumper.simulated import Wire
 from tests.grading.lab import CUT_OFF, RIGHT, WRONG, attempts_of, content_of, finished
 from tests.traces import FAILED, RAN, give_tools, make_trace
@@ -45,7 +44,7 @@ def test_the_figures_agree_on_the_page_the_api_and_in_exports(lab, run, page, ap
     assert "Answer + Exec: 2." in exported("latex")
     rows = list(csv.DictReader(io.StringIO(exported("csv"))))
     assert [row["python_successes"] for row in rows[:4]] == ["1", "1", "0", "0"]
-    traces = [json.loads(line) for line in as_json_lines(run)]
+    traces = [json.loads(line) for line in exported("traces").splitlines()]
     assert [len(trace["turns"]) for trace in traces[:4]] == [3, 2, 2, 1]
 
 

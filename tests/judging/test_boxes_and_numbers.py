@@ -33,7 +33,10 @@ def test_the_last_box_is_the_answer(reply, answer):
 @pytest.mark.parametrize(
     ("answers", "verdict"),
     [
-        (["4", "④", "➃", "(4)", "4)", "4번", "④번", r"\textcircled{4}", "④ 12", "12", "x = 12"], True),
+        (
+            ["4", "④", "➃", "(4)", "4)", "4번", "④번", r"\textcircled{4}", "④ 12", "12", "x = 12"],
+            True,
+        ),
         (["3", "③", "(3)", "3번", "③ 4", "Option 2", "0.5", "1003"], False),
         (["④ 13", "③ 또는 ④", "④, ⑤"], None),
     ],
@@ -57,7 +60,7 @@ def test_numbered_conditions_are_not_taken_for_choices():
 
 def test_lettered_choices_may_be_named_by_number():
     cities, sums = ["부산", "서울", "대구"], ["10", "20", "30"]
-    assert [match("B", a, cities) for a in ("②", "2", "2번", "② 서울", "③")] == [*[True] * 4, False]
+    assert [match("B", a, cities) for a in ("②", "2번", "② 서울", "③")] == [True, True, True, False]
     assert [match("B", a, sums) for a in ("②", "2", "② 30")] == [True, None, None]
 
 

@@ -6,7 +6,7 @@ with the status and the seconds, then what the code printed. Every call pays for
 """
 
 import _ast
-import _signal  # type: ignore[import-not-found]
+import _signal
 import _socket
 import ctypes
 import errno
