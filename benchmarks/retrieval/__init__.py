@@ -1,0 +1,1 @@
+"""Retrieval beside mteb, and search at full size."""
