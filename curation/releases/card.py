@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from curation.exports import COLUMNS, canary_of
 from curation.models import Release
 from curation.releases.differences import change_log, in_words
+from curation.releases.errata import errata_in
 from curation.releases.statistics import mix_of, side_by_side
 from stumper.plain_text import in_markdown, one_line
 
@@ -56,6 +57,12 @@ def _card(release: Release) -> Iterator[str]:
             for name, (count,) in rows
         ]
         yield "\n".join([f"| {heading} | Questions | Share |", "|---|--:|--:|", *cells])
+    if errata := errata_in(release):
+        yield "## Known errors"
+        yield "Reviewers have upheld these reports. The rows are as they were sealed."
+        for _, report in errata:
+            said = f"{report.revision.question.uid} ({report.get_kind_display()}): {report.ruling}"
+            yield f"- {in_markdown(said)}"
     yield "## Columns"
     yield "Those up to `canary` are the columns of Humanity's Last Exam."
     cells = [f"| `{name}` | {meaning} |" for name, meaning in COLUMNS.items()]

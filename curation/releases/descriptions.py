@@ -26,7 +26,7 @@ def describe_release(release: Release) -> Json:
 def describe_sealed(release: Release) -> Json:
     """For the organiser who has just sealed it."""
     private = getattr(release, "private_part", None)
-    detail = events_of(release).get(kind="release.sealed").detail
+    detail: Json = events_of(release).get(kind="release.sealed").detail
     return (
         describe_release(release) | detail | {"private_part": private and describe_release(private)}
     )

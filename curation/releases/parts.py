@@ -31,7 +31,7 @@ def parts_of(benchmark: Benchmark, plan: Plan) -> list[Part]:
         old = entries_of(revisions_in(previous)) if previous else []
         dropped = dropped_before(previous) if previous else ()
         recorded = _recorded_reasons(previous) if previous else {}
-        usual = dict.fromkeys(plan.published, "Made public.") if is_private else {}
+        usual = _reasons_to_leave(plan, old) if is_private else {}
         changes = []
         for change in compare(old, entries, dropped, {}):
             # What happened to a question before it came to this side is no part of its log.
@@ -40,6 +40,12 @@ def parts_of(benchmark: Benchmark, plan: Plan) -> list[Part]:
             changes.append(change._replace(reason=reason) if reason else change)
         parts.append(Part(is_private, entries, previous, changes))
     return parts
+
+
+def _reasons_to_leave(plan: Plan, private: list[Entry]) -> dict[str, str]:
+    public = {each.uid for each in plan.public}
+    moved = {each.uid: "Now public." for each in private if each.uid in public}
+    return moved | dict.fromkeys(plan.held_back, "Held back: too like a public question.")
 
 
 def _recorded_reasons(previous: Release) -> dict[int, str]:

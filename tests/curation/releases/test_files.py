@@ -17,6 +17,7 @@ from curation.actions.importing import import_questions
 from curation.actions.releases import seal_release
 from curation.exports import COLUMNS
 from curation.forms.question import QuestionForm
+from curation.models import ErrorReport
 from curation.question_files import read_questions
 from curation.releases.card import data_card
 from curation.releases.files import FORMATS, export_file, export_folder
@@ -124,6 +125,16 @@ def test_a_card_keeps_names_as_text_and_warns_of_a_private_set(benchmark, organi
     assert all(
         each in body for each in (release.content_hash, str(benchmark.canary), "private set")
     )
+
+
+def test_a_card_lists_upheld_errors_and_no_others(benchmark, release):
+    revision = benchmark.questions.get(uid="c").current
+    for status in ErrorReport.Status:
+        benchmark.error_reports.create(
+            revision=revision, kind="wrong_key", status=status, ruling=status.label
+        )
+    listed = [line for line in data_card(release).splitlines() if line.startswith("- ")]
+    assert listed == ["- c (Wrong key): Upheld"]
 
 
 def test_a_folder_that_holds_files_is_left_alone(organiser, release, tmp_path):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from curation.access import revisions_for
 from curation.actions.releases import release_of, seal_release, show_sample
+from curation.releases.differences import change_log
 from curation.releases.planning import Recipe, plan_release
 from curation.releases.relatives import ever_public
 from stumper.errors import InputError
@@ -91,6 +92,7 @@ def test_a_question_that_links_the_two_sides_is_held_back(benchmark, organiser, 
     assert plan_release(benchmark, Recipe()).held_back == [secret, "link"]
     second = seal()
     assert (ids_in(second), ids_in(second.private_part)) == (ids_in(public), ids_in(private)[1:])
+    assert change_log(second.private_part)[0].reason.startswith("Held back")
     assert ids_in(seal(remove={"link": "Too close"}).private_part) == ids_in(private)
 
 
