@@ -7,7 +7,8 @@ from grading import plots
 from grading.exports import SVG
 from grading.exports.summaries import ACCURACY_NOTE, FIGURES, PANEL_NOTE, figure_cells
 from grading.exports.typesetting import Table, as_latex, as_markdown
-from grading.leaderboard import Entry, Leaderboard
+from grading.leaderboard import Leaderboard
+from grading.names import name_of
 from grading.private.board import Standing, Standings, describe_standings
 from grading.private.totals import STAND_IN_NOTE
 from stumper.errors import InputError
@@ -41,7 +42,7 @@ def board_table(standings: Standings) -> Table:
     rows = [
         [
             str(entry.rank or entry.why_unranked),
-            _name(entry, board) + " †" * entry.on_panel,
+            name_of(entry, board) + " †" * entry.on_panel,
             *[entry.run.prompt] * is_mixed,
             *figure_cells(entry.result.figures),
             *(cell(row) for cell in extra.values()),
@@ -59,7 +60,7 @@ def board_table(standings: Standings) -> Table:
     if markings := sorted({entry.run.marking for entry in board.entries}):
         notes.append(f"Marking: {'; '.join(markings)}.")
     if by_hand := [
-        f"{entry.result.marked_by_hand:,} of {_name(entry, board)}"
+        f"{entry.result.marked_by_hand:,} of {name_of(entry, board)}"
         for entry in board.entries
         if entry.result.marked_by_hand
     ]:
@@ -94,12 +95,6 @@ def _gap_cell(row: Standing) -> str:
     return f"{row.gap.gap:+.1f}{' (stands out)' * row.gap.stands_out}" if row.gap else "–"
 
 
-def _name(entry: Entry, board: Leaderboard) -> str:
-    name = str(entry.run.job.model)
-    is_shared = sum(str(other.run.job.model) == name for other in board.entries) > 1
-    return f"{name} (run {entry.run.pk})" if is_shared else name
-
-
 def as_csv(standings: Standings) -> Iterator[str]:
     described, rows = describe_standings(standings), []
     for entry in described["entries"]:
@@ -122,7 +117,7 @@ def as_csv(standings: Standings) -> Iterator[str]:
 def accuracy_plot(board: Leaderboard, against: str) -> str | None:
     """Of the ranked runs that report it. None if there is none."""
     points = [
-        (_name(entry, board), x, entry.result.figures.accuracy_all or 0)
+        (name_of(entry, board), x, entry.result.figures.accuracy_all or 0)
         for entry in board.entries
         if entry.rank and (x := getattr(entry.result.usage, against)) is not None
     ]

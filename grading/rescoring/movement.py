@@ -168,6 +168,7 @@ def movement_table(movement: Movement) -> Table:
     ]
     kept = f"{movement.kept_questions:,} kept questions"
     notes = ["Accuracy counts unscored attempts as not right. Places are in brackets."]
+    notes += [f"No run is ranked on {release.previous}."] * (not moves)
     notes += [f"Moves are on the {kept}."] * movement.is_provisional
     notes += [f"{move.source.job.model}: {move.note}" for move in moves if move.note]
     return Table(["Model", str(release.previous), kept, str(release), "Moved"], rows, 1, notes)

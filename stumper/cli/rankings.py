@@ -3,26 +3,18 @@
 import json
 from argparse import Namespace
 
-from grading.access import runs_for
 from grading.exports.boards import BOARD_FORMATS, board_table
 from grading.exports.typesetting import as_text
-from grading.leaderboard import leaderboard_of
 from grading.pairs import describe_pair, pair_up
 from grading.private.board import describe_standings, standings_of
-from stumper.cli.finding import find_release, find_run
+from stumper.cli.board import find_board
+from stumper.cli.finding import find_run
 from stumper.cli.output import say, write
 from stumper.errors import InputError
 
 
 def leaderboard(arguments: Namespace) -> None:
-    actor, release = find_release(arguments)
-    runs = runs_for(actor, release.benchmark)
-    board = leaderboard_of(release, runs, text_only=arguments.text_only, prompt=arguments.prompt)
-    if arguments.prompt and arguments.prompt not in board.prompts:
-        raise InputError(
-            f"No run has that prompt. They have: {', '.join(board.prompts) or 'none'}."
-        )
-    standings = standings_of(board)
+    standings = standings_of(find_board(arguments))
     if arguments.json:
         write([json.dumps(describe_standings(standings)), "\n"], arguments.output)
     elif arguments.format:
