@@ -96,6 +96,8 @@ def chosen_models(benchmark: Benchmark) -> dict[str, Any]:
     }
     singles = {name: getattr(policy, f"{name}_id") for name in ("judge", "searcher", "key_checker")}
     with_python = set(benchmark.approvals.filter(python_tool=True).values_list("model", flat=True))
+    if policy.tools:  # Or taking a model off the panel would leave it approved.
+        with_python -= set(groups["panel"])
     return {
         **groups,
         **singles,

@@ -29,7 +29,7 @@ class Options:
     # (model, last user text) to the reply's text, or None for a sum. Never sees a judge call.
     answer: Callable[[str, str], str | None] | None = None
     # With the Python tool: (model, question, outputs so far) to the turn's text and its code, which
-    # is empty for an answer. None gives a sum.
+    # is empty for an answer. None leaves it to `answer`, and then to the sums.
     turn: Callable[[str, str, Sequence[str]], tuple[str, str] | None] | None = None
     # A request's body to exactly what is sent back, or None for the usual handling.
     script: Callable[[Json], Wire | None] | None = None

@@ -12,7 +12,7 @@ from stumper.simulated import chat, responses, retrieval
 from stumper.simulated.exchange import Prompt, Reply
 from stumper.simulated.judge import judge
 from stumper.simulated.options import Options
-from stumper.simulated.sums import solve, solve_with_python
+from stumper.simulated.sums import recite_with_python, solve, solve_with_python
 from stumper.simulated.wire import Json, Wire
 
 COUNTERS = (
@@ -152,6 +152,12 @@ class Provider:
     def _turn(self, prompt: Prompt, input_tokens: int) -> Reply:
         options = self.options
         chosen = options.turn and options.turn(prompt.model, prompt.question, prompt.outputs)
+        if (
+            not chosen
+            and options.answer
+            and (known := options.answer(prompt.model, prompt.question))
+        ):
+            chosen = recite_with_python(prompt, known)
         text, code = chosen or solve_with_python(prompt, options.seed, options.accuracy)
         if prompt.is_fenced and code:
             return Reply(f"{text}\n```python\n{code}\n```", input_tokens)

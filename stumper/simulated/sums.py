@@ -34,6 +34,14 @@ def solve_with_python(prompt: Prompt, seed: int, accuracy: float) -> tuple[str, 
     return "I will add them in Python.", f"a, b = {a}, {b + slip}\nprint(a + b)"
 
 
+def recite_with_python(prompt: Prompt, reply: str) -> tuple[str, str]:
+    """Print the answer of a reply that was given in advance, and then box it."""
+    if prompt.outputs:
+        return f"That gives $\\boxed{{{prompt.outputs[0].strip()}}}$.", ""
+    answers = re.findall(r"^Answer: (.*)", reply, re.MULTILINE) or [reply]
+    return "I will check this in Python.", f"result = {answers[-1]!r}\nprint(result)"
+
+
 def _luck(seed: int, model: str, a: int, b: int, accuracy: float) -> tuple[int, int]:
     """By how much the model is off, and a byte for its other whims."""
     digest = hashlib.blake2b(repr((seed, model, a, b)).encode(), digest_size=8).digest()

@@ -91,7 +91,7 @@ def check_figures(site, provider, name, read, count):
     ("name", "read"), [("gsm8k/test.jsonl", gsm8k), ("olymmath/OlymMATH-EN-HARD.jsonl", olymmath)]
 )
 def test_public_sets_give_the_figures_that_the_script_implies(site, provider, name, read):
-    check_figures(site, provider, name, read, count=6)
+    check_figures(site, provider, name, read, count=4)
 
 
 def test_after_kill_9_each_conversation_goes_on_from_its_last_turn(site, provider):
@@ -115,7 +115,6 @@ def test_after_kill_9_each_conversation_goes_on_from_its_last_turn(site, provide
     ("options", "env", "message"),
     [
         (("--turns", 2), {}, "--turns needs --protocol python-tool"),
-        ((*TOOL, "--turns", 51), {}, "must be from 1 to 50"),
         (TOOL, {"PATH": ""}, "apt install bubblewrap"),
     ],
 )

@@ -25,12 +25,9 @@ FUNCTION_CALL = {"type": "function_call", "id": "fc_1", "call_id": "a", **tool_c
 @in_every_mode
 @pytest.mark.parametrize("fenced", [False, True], ids=["native", "fenced"])
 def test_the_answer_comes_from_code_that_ran(talks, mode, fenced):
-    def turn(model, question, outputs):
-        return (f"\\boxed{{{outputs[0].strip()}}}", "") if outputs else ("Well.", "print(3 + 4)")
-
-    talks.provider.options.turn = turn
+    talks.provider.options.answer = lambda model, question: "Answer: 7"
     assert talks.hold(model={**mode, "fenced_code": fenced}).status == "right"
-    assert [(call.code, call.output) for call in talks.python_calls] == [("print(3 + 4)", "7\n")]
+    assert [(call.status, call.output) for call in talks.python_calls] == [("ok", "7\n")]
     assert [("tools" in request) for request in talks.sent] == [not fenced] * 2
 
 

@@ -217,6 +217,8 @@ def test_the_settings_are_part_of_the_conditions(talks):
     assert conditions["Time for a request"] == "90 s"
     talks.start()
     assert talks.run == usual
+    with pytest.raises(InputError, match="must be from 1 to 50"):
+        talks.start(turns=51)
 
 
 def test_the_tool_needs_its_own_approval_and_stops_when_that_is_withdrawn(talks):

@@ -77,7 +77,8 @@ def test_a_panel_with_the_tool_screens_by_running_code(
     values |= {"protocol": "python-tool", "turns": 2, "choice_rule": "below_chance"}
     client.force_login(organiser)
     assert client.post("/b/exam/models/", values).status_code == 302
-    assert chosen_models(benchmark)["with_python"] == [model.pk]
+    assert benchmark.approvals.get(python_tool=True).model == model
+    assert chosen_models(benchmark)["with_python"] == []
 
     outcomes = []
     for provider.options.accuracy in (1, 0):
@@ -88,7 +89,7 @@ def test_a_panel_with_the_tool_screens_by_running_code(
     assert [job.tool_settings for job in jobs] == [ToolSettings(turns=2)] * 2 + [None]
 
     client.post("/b/exam/models/", values | {"protocol": "hle"})
-    assert chosen_models(benchmark)["with_python"] == []
+    assert not benchmark.approvals.filter(python_tool=True).exists()
 
 
 def test_a_model_that_never_stops_calling_has_not_been_stumped(
