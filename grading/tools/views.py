@@ -18,7 +18,7 @@ from grading.tools.signs import legend, sign_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
-from stumper.rest import Pages
+from stumper.rest import whole_page_of
 from stumper.web import paginate
 
 SETS_ON_A_PAGE = 10
@@ -82,7 +82,10 @@ def figures(request: Any, benchmark: Benchmark) -> Response:
 @api_view()
 @benchmark_view(*RELEASE_READERS)
 def questions(request: Any, benchmark: Benchmark) -> Response:
-    grid, pages = _requested_grid(request, benchmark), Pages()
+    grid = _requested_grid(request, benchmark)
     items = labelled_items(grid.board.release).filter(**grid.wanted)
-    rows = grid.rows([item.revision_id for item in pages.paginate_queryset(items, request) or []])
-    return pages.get_paginated_response([describe_row(grid, row) for row in rows])
+
+    def describe(page: list[Any]) -> list[Any]:
+        return [describe_row(grid, row) for row in grid.rows([item.revision_id for item in page])]
+
+    return whole_page_of(request, items, describe)

@@ -12,6 +12,7 @@ from stumper.rest import page_of
 
 class ApiRequest(Request):
     user: User
+    roles: set[str]
 
 
 def describe_benchmark(benchmark: Benchmark) -> dict[str, object]:

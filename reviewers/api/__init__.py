@@ -1,0 +1,3 @@
+from reviewers.api import reviewing
+
+urlpatterns = [*reviewing.urlpatterns]
