@@ -4,6 +4,7 @@ Each model name hashes words its own way, so models differ a little. Results nev
 order of the request: a client has to read their indexes.
 """
 
+import math
 import re
 import zlib
 
@@ -24,7 +25,7 @@ def embedding(model: str, text: str) -> list[float]:
 def relevance(model: str, query: str, document: str) -> float:
     asked, offered = _words(query), _words(document)
     whim = zlib.crc32(ascii((model, query, document)).encode()) / 2**32
-    return (len(asked & offered) + whim) / ((len(asked) + 1) * (len(offered) + 1)) ** 0.5
+    return (len(asked & offered) + whim) / math.sqrt((len(asked) + 1) * (len(offered) + 1))
 
 
 def _words(text: str) -> set[str]:
