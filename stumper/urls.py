@@ -15,9 +15,10 @@ from stumper.accounts.models import Benchmark
 from stumper.dashboard import dashboard, guidelines
 from stumper.operations.api import metrics
 from stumper.personal import views as personal
-from stumper.rest import no_such_route
+from stumper.rest import errors, no_such_route
 
 FEATURES = (private, errata, suspects, trends, tools, retrieval)
+handler400, handler500 = errors.bad_request, errors.server_error
 
 
 @login_not_required
@@ -51,6 +52,7 @@ urlpatterns = [
     path("api/metrics/", metrics, name="api-metrics"),
     path("api/benchmarks/", benchmarks, name="api-benchmarks"),
     path("api/benchmarks/<slug:slug>/", include("curation.api")),
+    path("api/benchmarks/<slug:slug>/", include("reviewers.api")),
     path("api/benchmarks/<slug:slug>/", include("grading.api")),
     *(path("api/benchmarks/<slug:slug>/", include(feature.api)) for feature in FEATURES),
     re_path("^api/", no_such_route),
