@@ -158,7 +158,8 @@ def test_the_manual_names_every_command_and_option():
                 yield from (name, *names_in(command))
 
     manual = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
-    quoted = set(re.findall(r"[-\w]+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
+    code = re.findall(r"(?s)```.*?```|`[^`\n]+`", manual)
+    quoted = set(re.findall(r"[-\w]+", " ".join(code)))
     assert set(names_in(build_parser())) - quoted == {"-h", "--help"}
 
 
