@@ -160,7 +160,7 @@ def test_the_manual_names_every_command_and_option():
     manual = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
     code = re.findall(r"(?s)```.*?```|`[^`\n]+`", manual)
     quoted = set(re.findall(r"[-\w]+", " ".join(code)))
-    assert set(names_in(build_parser())) - quoted == {"-h", "--help"}
+    assert set(names_in(build_parser())) - quoted - {"-h", "--help"} == set()
 
 
 def test_the_grid_and_a_trace_can_be_read_in_a_terminal(stumper, lab):
