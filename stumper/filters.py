@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from stumper.markup import render_excerpt, render_inline, render_markdown
+from stumper.markup import mark_bare_formula, render_excerpt, render_inline, render_markdown
 
 register = template.Library()
 UNKNOWN = "–"
+register.filter("formula", mark_bare_formula)
 
 
 @register.filter

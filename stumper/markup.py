@@ -54,6 +54,11 @@ _SAFE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _MAX_TOKENS_FOR_TABLES = 50_000
 _TABLE_OR_CODE = re.compile(r"\n(?:\||```)")
 _FORMULA_WIDTH = 10
+_MAX_BARE_FORMULA = 250
+_TEX_COMMAND = re.compile(r"\\(?:text|math|operatorname)[a-z]*+\{[^{}]*+\}|\\[A-Za-z]{2,}+|[_^]\{")
+# Signs of marked-up maths, code, a file's path, or words and signs that TeX would garble.
+_NO_BARE_FORMULA = re.compile(r"[$`\n]|\\[][()]|:\\|(?<!\\)[%#&]")
+_WORDS = re.compile(r"[^\W\d]{4}|[^\W\d]{2} [^\W\d]{2}|\b(?:and|or|to)\b")
 
 
 def render_markdown(text: str) -> str:
@@ -91,6 +96,14 @@ def render_excerpt(text: str, length: int) -> str:
         room -= len(word) + 1 + _FORMULA_WIDTH * word.count("\ufffc")
     ending = "" if opening == text.strip() else "\xa0…"
     return " ".join(words).replace('"math display"', '"math"') + ending
+
+
+def mark_bare_formula(answer: str) -> str:
+    """An answer that is one formula, as in a box, with the delimiters that make it typeset."""
+    if len(answer) > _MAX_BARE_FORMULA or _NO_BARE_FORMULA.search(answer):
+        return answer
+    rest, commands = _TEX_COMMAND.subn("0", answer)
+    return f"\\({answer}\\)" if commands and not _WORDS.search(rest) else answer
 
 
 def _normalise(text: str) -> str:

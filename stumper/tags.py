@@ -17,12 +17,26 @@ def here(context: RequestContext, name: str, *arguments: object) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(
-    context: RequestContext, label: str, name: str, *arguments: object, exact: bool = False
+    context: RequestContext,
+    label: str,
+    name: str,
+    *arguments: object,
+    exact: bool = False,
+    also: str = "",
+    but: str = "",
 ) -> SafeString:
-    """A link that is marked while the visitor is on its page or, unless `exact`, below it."""
+    """A link that is marked while the visitor is on its page or, unless `exact`, below it.
+
+    `also` and `but` name further pages, parted by spaces, that it does or does not stand for.
+    """
     request = context["request"]
+
+    def is_within(names: str) -> bool:
+        return any(request.path.startswith(here(context, each)) for each in names.split())
+
     in_benchmark = hasattr(request, "benchmark")
     url = here(context, name, *arguments) if in_benchmark else reverse(name, args=arguments)
-    is_current = request.path == url if exact else request.path.startswith(url)
+    is_own = request.path == url if exact else request.path.startswith(url)
+    is_current = not is_within(but) if is_own else is_within(also)
     mark = SafeString(' aria-current="page"' if is_current else "")
     return format_html('<a href="{}"{}>{}</a>', url, mark, label)

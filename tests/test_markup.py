@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stumper
-from stumper.markup import render_excerpt, render_inline, render_markdown
+from stumper.markup import mark_bare_formula, render_excerpt, render_inline, render_markdown
 
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 FRAGMENTS = [
@@ -165,3 +165,18 @@ def test_tex_reaches_the_page_unchanged(tex):
 )
 def test_an_excerpt_is_one_line_of_text_and_whole_formulas(text, shown):
     assert render_excerpt(text, 20) == shown
+
+
+@pytest.mark.parametrize(
+    "answer", [r"\frac{\sqrt{5}}{2}", r"2\pi r", "x^{2}+1", r"3\,\text{metres}", r"12.5\%\pm 1"]
+)
+def test_an_answer_that_is_a_bare_formula_is_typeset(answer):
+    assert render_excerpt(mark_bare_formula(answer), 60) == f'<span class="math">{answer}</span>'
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["12", "a_b", r"$\pi$", r"\(\pi\)", r"C:\Users", r"\pi or 2\pi", r"about \pi", r"5% \pm 1"],
+)
+def test_any_other_answer_is_left_as_it_is(answer):
+    assert mark_bare_formula(answer) == answer

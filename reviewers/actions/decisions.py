@@ -2,13 +2,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from curation.actions.amendments import (
-    OWN,
-    REVISED,
-    lock_as_decider,
-    reinstate_question,
-    retire_question,
-)
+from curation.actions.amendments import OWN, REVISED, lock_as_decider
 from curation.impartiality import authors_of
 from curation.models import Question, State
 from curation.transitions import TRANSITIONS, lock, move, move_back, move_held
@@ -25,7 +19,6 @@ DECISIONS = {
     State.ACCEPTED: "Accept",
     State.CHANGES_REQUESTED: "Ask for changes",
     State.REJECTED: "Reject",
-    State.RETIRED: "Retire",
 }
 
 
@@ -54,11 +47,8 @@ def decide(
         raise InputError(REVISED)
     check_decision(outcome, message)
     before = question.state
-    if outcome == State.RETIRED:
-        retire_question(actor=actor, question=question, reason=message)
-    else:
-        move(question, State(outcome), actor)
-        _tell_authors(question, NEWS[State(outcome)])
+    move(question, State(outcome), actor)
+    _tell_authors(question, NEWS[State(outcome)])
     decision: Decision = Decision.objects.create(
         revision_id=question.current_id,
         before=before,
@@ -140,12 +130,9 @@ def reverse_decision(*, actor: User, decision: Decision, message: str) -> Revers
         raise InputError(obstacle)
     if not message.strip():
         raise InputError("Say why, in the message to the author.")
-    if question.state == State.RETIRED:
-        reinstate_question(actor=actor, question=question, reason=message)
-    else:
-        move_back(question, State(decision.before), actor)
-        _tell_authors(question, "has had its last decision reversed")
-        close_round_if_done(question)
+    move_back(question, State(decision.before), actor)
+    _tell_authors(question, "has had its last decision reversed")
+    close_round_if_done(question)
     reversal: Reversal = Reversal.objects.create(
         decision=decision, message=message, reversed_by=actor
     )

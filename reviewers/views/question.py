@@ -19,7 +19,7 @@ from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.web import errors_on
 
-DISCUSSED = {*STATE_OF_ROUND.values(), State.AWAITING_APPROVAL, *actions.DECISIONS}
+DISCUSSED = {*STATE_OF_ROUND.values(), State.AWAITING_APPROVAL, State.RETIRED, *actions.DECISIONS}
 
 
 @benchmark_view()

@@ -3,18 +3,15 @@
 from curation.actions import questions as writing
 from curation.actions.disputes import dispute_verdict
 from curation.actions.pools import screen_pool
-from curation.actions.releases import seal_release
 from curation.content import Content
-from curation.models import ModelPolicy, State
+from curation.models import State
 from curation.screening.results import screening_of
-from grading.actions.runs import start_run
 from reviewers.actions import audits, credentials, discussion
 from reviewers.actions.ledger import approve_awards
 from reviewers.actions.payouts import create_batch, set_payout_details
 from reviewers.actions.rewards import pay_for_reviews
 from stumper.accounts.models import User
 from stumper.demo.people import Cast
-from stumper.worker import SiteWorker
 
 
 def look_again(cast: Cast) -> None:
@@ -95,13 +92,4 @@ def audit(cast: Cast) -> None:
             act(actor=actor, case=case, agrees=agrees, text="" if agrees else text)
 
 
-def release(cast: Cast) -> None:
-    release = seal_release(actor=cast.organiser, benchmark=cast.benchmark, name="v1")
-    judge = ModelPolicy.of(cast.benchmark).judge
-    for name in ("sim-large", "sim-next"):
-        model = cast.models[name]
-        start_run(actor=cast.people["Researcher"], release=release, model=model, judge=judge)
-    SiteWorker().run(until_idle=True)
-
-
-EPISODES = (revise, look_again, discuss, audit, release, pay_reviewers)
+EPISODES = (revise, look_again, discuss, audit, pay_reviewers)

@@ -12,7 +12,7 @@ PEOPLE = {
     "Senior reviewer": (Role.SENIOR_REVIEWER, "Decide round 2."),
     "Auditor": (Role.REVIEWER, "Take a fresh look at accepted questions."),
     "Organiser": (Role.ORGANISER, "Approve questions, award prizes, seal releases, add models."),
-    "Researcher": (Role.RESEARCHER, "Run a model and export its results."),
+    "Researcher": (Role.RESEARCHER, "Run a model, compare results, and report an error."),
 }
 
 

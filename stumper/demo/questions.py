@@ -39,6 +39,7 @@ def _read_question(row: dict[str, Any]) -> DemoQuestion:
         alternatives=tuple(row.get("alternatives", ())),
         tolerance=row.get("tolerance"),
         image=clean_image((FOLDER / "figures" / figure).read_bytes()) if figure else None,
+        image_description=row.get("image_description", ""),
         rationale=row["rationale"],
         subject=row["subject"],
         category=row["category"],

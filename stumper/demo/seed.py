@@ -9,22 +9,26 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from curation.actions import questions as writing
+from curation.actions.amendments import retire_question
 from curation.actions.call import accept_terms, set_call
 from curation.actions.coauthors import accept_invitation, set_coauthor
 from curation.actions.screening import choose_models, screen_question, set_limits
 from curation.actions.submitting import submit_question
 from curation.call import standing_of
 from curation.models import Question, State
+from grading.retrieval.models import Ranker
 from reviewers.actions.decisions import decide
 from reviewers.actions.prizes import set_prize_tiers
 from reviewers.actions.reviews import submit_review, take_next_question
 from stumper.accounts.actions.benchmarks import create_benchmark, update_benchmark
 from stumper.accounts.actions.members import set_roles
 from stumper.accounts.models import Benchmark, Role, User
+from stumper.demo import retrieval
 from stumper.demo.episodes import EPISODES
 from stumper.demo.people import PEOPLE, Cast, email_of
 from stumper.demo.questions import DemoQuestion, load_questions
-from stumper.demo.script import JUDGE, PANEL, SKILLS, Script
+from stumper.demo.releases import release_and_run
+from stumper.demo.script import JUDGE, MODELS, PANEL, Script
 from stumper.inference.models import Endpoint, ModelConfig
 from stumper.notices.actions import set_mail_frequency
 from stumper.simulated import simulated_provider
@@ -59,11 +63,15 @@ def demo_site() -> Iterator[None]:
     """Serve the simulated models, and fill the site on its first start."""
     questions = load_questions()
     easy = [q for q, fate in zip(questions, FATES, strict=True) if fate == S.TOO_EASY]
-    with simulated_provider(answer=Script(questions, easy), jitter=0.5) as provider:
+    script = Script(questions, easy)
+    with simulated_provider(answer=script.answer, turn=script.turn, jitter=0.5) as provider:
+        # The provider has another port at each start.
         Endpoint.objects.filter(is_simulated=True).update(base_url=provider.url)
+        Ranker.objects.filter(endpoint__is_simulated=True).update(base_url=provider.url)
         if not Benchmark.objects.exists():
             with transaction.atomic():
                 Seeder(provider.url).fill(questions)
+            retrieval.finish_runs()
         provider.options.latency = LATENCY  # Slow enough to watch the answers arrive.
         yield
 
@@ -102,9 +110,15 @@ class Seeder:
         )
         self.models = {
             name: ModelConfig.objects.create(
-                endpoint=endpoint, model_id=name, sees_images=True, input_price=2, output_price=8
+                endpoint=endpoint,
+                model_id=name,
+                sees_images=True,
+                input_price=model.price,
+                output_price=4 * model.price,
+                released_on=model.released_on,
+                training_cutoff=model.training_cutoff,
             )
-            for name in SKILLS
+            for name, model in MODELS.items()
         }
 
     def fill(self, questions: list[DemoQuestion]) -> None:
@@ -135,7 +149,7 @@ class Seeder:
         SiteWorker().run(until_idle=True)
         for author, question, sample, fate in stories:
             self.review(author, question, sample.feedback, fate)
-        for episode in EPISODES:
+        for episode in (*EPISODES, release_and_run, retrieval.start_benchmark):
             episode(Cast(self.benchmark, self.people, self.models))
         for author, question, _, fate in stories:
             if fate == S.SCREENING:
@@ -161,7 +175,7 @@ class Seeder:
             decide(actor=self.organiser, question=question, outcome=S.ACCEPTED, revision=1)
         if fate == S.RETIRED:
             why = "The answer can now be found by a web search."
-            decide(actor=self.organiser, question=question, outcome=fate, revision=1, message=why)
+            retire_question(actor=self.organiser, question=question, reason=why)
 
     def score(self, name: str, round_number: int, score: int, feedback: str) -> None:
         actor = self.people[name]

@@ -6,10 +6,10 @@ from functools import partial
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from curation.actions.amendments import retire_question
 from curation.actions.releases import seal_release
 from curation.exports import as_json_lines, release_records
 from curation.models import State
-from reviewers.actions.decisions import decide
 from stumper.accounts.models import Role
 from stumper.errors import InputError
 from stumper.images import clean_image
@@ -51,7 +51,7 @@ def test_nothing_that_happens_later_changes_a_release(benchmark, organiser):
 
     load(organiser, benchmark, b=make_content(text="B2"), c=make_content(text="C"))
     retired = benchmark.questions.get(uid="a")
-    decide(actor=organiser, question=retired, outcome=State.RETIRED, revision=1, message="Leaked.")
+    retire_question(actor=organiser, question=retired, reason="Leaked.")
     for change in (first.save, first.delete, first.items.all().delete):
         with pytest.raises(TypeError, match="permanent"):
             change()

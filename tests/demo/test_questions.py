@@ -19,6 +19,7 @@ def test_the_questions_are_distinct_and_the_categories_take_turns():
 def test_every_figure_belongs_to_one_question_that_mentions_it():
     illustrated = [question.content for question in QUESTIONS if question.content.image]
     assert len({c.image.name for c in illustrated}) == len(list((FOLDER / "figures").iterdir()))
+    assert all(content.image_description for content in illustrated)
     assert illustrated == [q.content for q in QUESTIONS if "the figure" in q.content.text.lower()]
 
 

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from curation.actions.amendments import reinstate_question, retire_question
 from curation.actions.questions import withdraw_question
 from curation.actions.releases import seal_release
 from curation.models import Coauthor, Question, Screening, State
@@ -88,10 +89,10 @@ def question(benchmark, contributor):
 
 def test_decisions_are_reversed_once_each_from_the_last_one_back(question, organiser):
     accepted = accept(actor=organiser, question=question)
-    retired = reject(actor=organiser, question=question, outcome=State.RETIRED)
+    retire_question(actor=organiser, question=question, reason="Leaked.")
     with pytest.raises(InputError, match="moved on"):
         undo(actor=organiser, decision=accepted)
-    undo(actor=organiser, decision=retired)
+    reinstate_question(actor=organiser, question=question, reason="It has not.")
     assert state_of(question) == State.ACCEPTED
     undo(actor=organiser, decision=accepted)
     assert state_of(question) == State.AWAITING_APPROVAL
@@ -232,5 +233,6 @@ def test_one_unread_notice_a_day_stands_for_all_that_awaits_a_decision(
 def test_retiring_a_winner_by_mistake_can_be_reversed(benchmark, contributor, organiser):
     question = make_question(benchmark, contributor, State.ACCEPTED)
     Award.objects.create(benchmark=benchmark, person=contributor, question=question, amount=1)
-    undo(actor=organiser, decision=reject(actor=organiser, question=question, outcome="retired"))
+    retire_question(actor=organiser, question=question, reason="Leaked.")
+    reinstate_question(actor=organiser, question=question, reason="It has not.")
     assert state_of(question) == State.ACCEPTED
