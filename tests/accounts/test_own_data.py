@@ -78,3 +78,11 @@ def test_closing_erases_the_person_and_leaves_releases_and_the_ledger(client, si
     client.logout()
     client.post(reverse("account_signup"), {"name": "Back", "email": email, "password1": PASSWORD})
     assert User.objects.get(email=email).pk != author.pk
+
+
+def test_someone_without_a_password_can_close_their_account(client, contributor):
+    contributor.set_unusable_password()
+    contributor.save()
+    client.force_login(contributor)
+    client.post(reverse("account-close"), {"is_sure": True})
+    assert not User.objects.get(pk=contributor.pk).is_active
