@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from curation.forms.question import IMAGE_FIELDS
 from curation.models import Question, Release, Revision, State
+from curation.releases.errata import errata_in
 from reviewers.errata import access
 from reviewers.errata.actions import obstacle_to_reporting
 from reviewers.errata.amending import is_decider, may_send_correction
@@ -28,7 +29,7 @@ def revision_errata(context: template.RequestContext, revision: Revision) -> dic
 
 @register.inclusion_tag("errata/_release.html", takes_context=True)
 def release_errata(context: template.RequestContext, release: Release) -> dict[str, Any]:
-    return {"request": context["request"], "errata": access.errata_in(release)}
+    return {"request": context["request"], "errata": errata_in(release)}
 
 
 @register.inclusion_tag("errata/_question.html", takes_context=True)
