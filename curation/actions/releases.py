@@ -64,7 +64,11 @@ def seal_release(
                 private_percent=plan.private_percent,
                 seed=plan.recipe.seed,
             )
-            detail = {"made_public": plan.published, "held_back": plan.held_back}
+            detail = {
+                "made_public": plan.published,
+                "held_back": plan.held_back,
+                "templated": plan.templated,
+            }
             sealed.append(_seal(actor, release, part.entries, **detail))
             # A reason goes with the part that it changed, so a private question's stays private.
             notes = [(each.question_id, each.reason) for each in part.changes if each.reason]
@@ -128,7 +132,7 @@ def show_sample(*, actor: User, release: Release, uid: str) -> Sample:
     if not (revision := revisions_in(release).filter(question__uid=uid).first()):
         raise InputError(f"{release} has no question with the id {uid}.")
     releases = benchmark.releases.count()
-    family = next(f for f in families_of(entries_of(ever_private(benchmark))) if uid in f)
+    family = next(f for f in families_of(entries_of(ever_private(benchmark))).ids if uid in f)
     public = ever_public(benchmark).values_list("question__uid", flat=True)
     if relatives := sorted(family - {uid, *public}):
         raise InputError(

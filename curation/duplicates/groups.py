@@ -1,7 +1,7 @@
 """Every set of near-duplicates among many questions at once. Pure functions."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +42,8 @@ def near_pairs(wordings: Sequence[Wording]) -> Iterator[tuple[int, int]]:
     stems = [at for at, each in enumerate(wordings) if each.stem != each.whole]
     owners = [*range(len(wordings)), *stems]
     rows = sketch([each.whole for each in wordings] + [wordings[at].stem for at in stems])
-    terms = lru_cache(2000)(terms_of)
+    listed = cache(lambda text: "\n".join(terms_of(text)))  # A tenth of the memory of a set.
+    terms = lru_cache(100)(lambda text: frozenset(listed(text).splitlines()))
     sample = sorted(each.whole for each in wordings)[:: len(wordings) // SAMPLE + 1]
     boilerplate = boilerplate_of(map(terms, sample))
 
@@ -70,18 +71,21 @@ def _likely_pairs(rows: Sketches, wholes: int) -> Iterator[tuple[int, int]]:
     weights[rows == 0] = 0.001  # Enough to bring together texts that have no letters.
     totals = weights.sum(axis=1)
 
-    found = np.empty(0, np.int64)
-    order = np.lexsort(rows.T)
+    found, order = [], np.lexsort(rows.T)
     for at in range(BINS):
         # Stable, so among rows that agree here, those that agree in the last bins stay together.
         order = order[np.argsort(rows[order, at], kind="stable")]
-        values, kept = rows[order, at], [found]
+        lined, weighed, total = rows.take(order, 0), weights.take(order, 0), totals[order]
+        here = []
         for step in range(1, NEIGHBOURS + 1):
-            meeting = np.flatnonzero(values[step:] == values[:-step])
-            a, b = order[meeting], order[meeting + step]
-            a, b = np.minimum(a, b), np.maximum(a, b)
-            shared = np.einsum("ij,ij->i", rows[a] == rows[b], weights[a])
-            is_likely = (shared >= LEAST_OVERLAP * np.minimum(totals[a], totals[b])) & (a < wholes)
-            kept.append(a[is_likely] * count + b[is_likely])
-        found = np.unique(np.concatenate(kept))
-    return (divmod(int(pair), count) for pair in found)
+            agreeing = lined[step:] == lined[:-step]
+            meeting = np.flatnonzero(agreeing[:, at])
+            shared = np.einsum("ij,ij->i", agreeing.take(meeting, 0), weighed.take(meeting, 0))
+            likely = meeting[
+                shared >= LEAST_OVERLAP * np.minimum(total[meeting], total[meeting + step])
+            ]
+            a, b = np.sort([order[likely], order[likely + step]], axis=0)
+            here.append((a * count + b)[a < wholes])
+        pairs = np.sort(np.concatenate([*found, *here]))
+        found = [pairs[np.diff(pairs, prepend=-1) > 0]]
+    return (divmod(int(pair), count) for pair in found[0])

@@ -37,7 +37,7 @@ def terms_of(text: str) -> Terms:
 def similarity(first: Terms, second: Terms, boilerplate: Terms = frozenset()) -> float:
     """From 0 to 1: the share of their terms, boilerplate aside, that the two have in common."""
     shared, differing = first & second, first ^ second
-    if not all(map(_is_number, differing)):  # The same words are a match, however common.
+    if not all(map(is_number, differing)):  # The same words are a match, however common.
         shared, differing = shared - boilerplate, differing - boilerplate
     return 2 * len(shared) / (2 * len(shared) + len(differing)) if shared else 0.0
 
@@ -45,7 +45,7 @@ def similarity(first: Terms, second: Terms, boilerplate: Terms = frozenset()) ->
 def boilerplate_of(questions: Iterable[Terms]) -> Terms:
     """The terms that several different questions use. Copies of one question count once."""
     different: list[Terms] = []
-    worded = (frozenset(term for term in terms if not _is_number(term)) for terms in questions)
+    worded = (frozenset(term for term in terms if not is_number(term)) for terms in questions)
     # Longest first: a text that is nearly all boilerplate adds little to any other.
     for terms in sorted(worded, key=len, reverse=True):
         if all(len(terms - other) >= OWN_TERMS for other in different):
@@ -54,5 +54,5 @@ def boilerplate_of(questions: Iterable[Terms]) -> Terms:
     return frozenset(term for term, count in uses.items() if count >= STOCK_USES)
 
 
-def _is_number(term: str) -> bool:
+def is_number(term: str) -> bool:
     return term[0].isdigit()

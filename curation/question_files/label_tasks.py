@@ -1,5 +1,6 @@
 """Texts with one of a few classes each. They become multiple choice, with the same choices."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from curation.question_files.cells import text, without_point
 from stumper.errors import InputError
 
 USUAL_INSTRUCTION = "Which label fits this text?"
+WHOLE_NUMBER = re.compile(r"(?<!\d)-?\d{1,3}(?!\d)")
+CODE = re.compile(r"(?:label|class)? ?([-+]?\d{1,3})")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Labeller:
             content.answer = self._name(content.answer)
             names = self._names
             instruction = instruction or USUAL_INSTRUCTION
+            self._require_meaning(instruction)
             if len(names) <= MAX_CHOICES:
                 content.choices = names
                 content.answer = ascii_uppercase[names.index(content.answer)]
@@ -51,6 +55,25 @@ class Labeller:
                 instruction += f"\n\nAnswer with one of these labels: {'; '.join(names)}"
         if instruction:
             content.text = text(f"{instruction}\n\n{content.text}", "question")
+
+    def _require_meaning(self, instruction: str) -> None:
+        """A model that has to guess what 1 stands for gets a score that means nothing."""
+        if not (codes := self._codes):
+            return
+        if not {codes[0], codes[-1]} <= set(map(int, WHOLE_NUMBER.findall(instruction))):
+            raise InputError(
+                f"The labels are codes from {codes[0]} to {codes[-1]}, which a model cannot know. "
+                "Name their classes (--classes 1=yes 0=no), or explain them in the instruction."
+            )
+
+    @cached_property
+    def _codes(self) -> list[int]:
+        """The classes, if they are merely numbered."""
+        found = [CODE.fullmatch(_plain(name)) for name in self._names]
+        if self._declared or not all(found):
+            return []
+        codes = sorted(int(each[1]) for each in found if each)
+        return codes if -1 <= codes[0] <= 1 and codes[-1] <= len(codes) else []
 
     def _name(self, key: str) -> str:
         if (name := self._classes.get(_plain(spelled_label(key)))) is None:

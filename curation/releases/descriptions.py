@@ -77,6 +77,7 @@ def describe_plan(plan: Plan, parts: list[Part]) -> Json:
         "held_back": plan.held_back,
         "left_out": plan.left_out,
         "largest_group": plan.largest_family,
+        "templated": plan.templated,
         "obstacle": plan.obstacle,
         "fingerprint": plan.fingerprint,
     }

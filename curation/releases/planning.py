@@ -13,6 +13,10 @@ from stumper.errors import InputError
 from stumper.inference.problems import digest
 
 MAX_REASON_LENGTH = 2000
+TEMPLATED = (
+    "{:,} questions follow a template and differ in their numbers. "
+    "The template is on both sides, so only the numbers are secret."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +44,9 @@ class Plan:
     published: list[str] = field(default_factory=list)  # Private until now.
     left_out: list[str] = field(default_factory=list)
     largest_family: int = 1
-    drawn: int = 0  # Families whose side was left to chance.
+    drawn: int = 0  # Questions whose side was left to chance.
+    drawn_private: int = 0
+    templated: int = 0  # Of those drawn, the ones that were told apart by their numbers.
 
     @property
     def fingerprint(self) -> str:
@@ -64,6 +70,14 @@ class Plan:
                 "No question would be private: one that has been public stays so, with its "
                 "near-duplicates and variants. Add questions, or set the private share to 0."
             )
+        wanted = self.drawn * self.private_percent / 100
+        if abs(self.drawn_private - wanted) > max(5, min(wanted, self.drawn - wanted) / 4):
+            return (
+                f"{self.drawn_private / self.drawn:.0%} of the new questions would be private, not "
+                f"{self.private_percent:g}%: near-duplicates and variants stay together, and the "
+                f"largest group has {self.largest_family:,}. Ask for a share that whole groups can "
+                "make up, or remove some."
+            )
         return ""
 
     @property
@@ -75,11 +89,8 @@ class Plan:
             "Removed, until re-added": self.left_out,
         }
         found = [f"{what} ({len(ids):,}): {_some(ids)}" for what, ids in said.items() if ids]
-        if self.largest_family > max(10, (len(self.public) + len(self.private)) / 20):
-            found.append(
-                f"{self.largest_family:,} near-duplicates and variants must stay together, "
-                "so the split may be uneven."
-            )
+        if self.templated:
+            found.append(TEMPLATED.format(self.templated))
         return found
 
 
@@ -161,7 +172,8 @@ def place(plan: Plan, benchmark: Benchmark, entries: list[Entry]) -> None:
     private: set[str] = set()
     held: set[str] = set()
     free: dict[str, list[Entry]] = {}
-    for family in families_of([*entries, *shown, *hidden]):
+    families = families_of([*entries, *shown, *hidden])
+    for family in families.ids:
         members = [by_uid[uid] for uid in family if uid in by_uid]
         plan.largest_family = max(plan.largest_family, len(members))
         is_open, is_secret = not family.isdisjoint(open_ids), not family.isdisjoint(secret_ids)
@@ -176,8 +188,11 @@ def place(plan: Plan, benchmark: Benchmark, entries: list[Entry]) -> None:
     strata = {name: [each.stratum for each in members] for name, members in free.items()}
     for name in choose(strata, plan.private_percent / 100, plan.recipe.seed):
         private.update(each.uid for each in free[name])
+        plan.drawn_private += len(free[name])
 
-    plan.drawn = len(free)
+    drawn = {each.uid for members in free.values() for each in members}
+    plan.drawn = len(drawn)
+    plan.templated = len(drawn & families.templated) if 0 < plan.private_percent < 100 else 0
     plan.held_back = [each.uid for each in entries if each.uid in held]
     for each in entries:
         if each.uid not in held:

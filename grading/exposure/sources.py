@@ -59,7 +59,7 @@ def _in_their_work(ids: QuerySet) -> Iterator[Seen]:
         ("Co-author", shared, "question", "question__coauthors__user", "created_at"),
         ("Reviewer", Assignment.objects.all(), "revision__question", "reviewer", "assigned_at"),
         ("Error report", Referral.objects.all(), "report__revision__question", "reviewer", "at"),
-        ("Page or API", Sighting.objects.all(), "question", "user", "at"),
+        ("Page, API or command", Sighting.objects.all(), "question", "user", "at"),
     ):
         yield from (
             (pk, user, how, at) for pk, user, at in _first(rows, question, ids, when, person)

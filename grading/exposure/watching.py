@@ -1,9 +1,10 @@
 """Recording who is shown a secret question.
 
-It is noted where questions are read from the database, so a new page cannot forget to.
+It is noted where questions are read from the database, so a new page or command cannot forget to.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -17,7 +18,7 @@ from stumper.bulk import batches
 from stumper.inference.models import Problem
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
-READ: ContextVar[set[int]] = ContextVar("revisions read for this request")
+READ: ContextVar[set[int]] = ContextVar("revisions read for this request or command")
 
 
 def _note(instance: Problem, **others: Any) -> None:
@@ -25,25 +26,33 @@ def _note(instance: Problem, **others: Any) -> None:
         read.add(instance.pk)
 
 
-def record_sightings(respond: Respond) -> Respond:
-    for model in (Problem, Revision):
-        post_init.connect(_note, sender=model)
+post_init.connect(_note, sender=Problem)
+post_init.connect(_note, sender=Revision)
 
+
+@contextmanager
+def watching() -> Iterator[set[int]]:
+    """Gathers the ids of the revisions that are read meanwhile."""
+    read: set[int] = set()
+    token = READ.set(read)
+    try:
+        yield read
+    finally:
+        READ.reset(token)
+
+
+def record_sightings(respond: Respond) -> Respond:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        read: set[int] = set()
-        token = READ.set(read)
-        try:
+        with watching() as read:
             response = respond(request)
-        finally:
-            READ.reset(token)
         if read and response.status_code < 300 and request.user.pk:
-            _record(request.user.pk, read)
+            note_sightings(request.user.pk, read)
         return response
 
     return middleware
 
 
-def _record(user: int, read: Collection[int]) -> None:
+def note_sightings(user: int, read: Collection[int]) -> None:
     """Leave out what other records tell already. Most requests then write nothing."""
     this = OuterRef("pk")
     news = Revision.objects.exclude(question__author=user).filter(

@@ -2,25 +2,37 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from importlib import import_module
+from io import TextIOWrapper
+from typing import cast
 
 from stumper.cli.syntax import build_parser
 from stumper.errors import InputError
 from stumper.process import tune_process
 
 EXIT_BAD_INPUT, EXIT_INTERRUPTED = 2, 130
+# They read questions for models or for other people, so the exposure log must not count that.
+PRINT_NO_QUESTION = ("serving", "evaluate", "screening")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     tune_process()
+    for stream in (sys.stdout, sys.stderr):  # As in files, whatever the locale.
+        cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
     module, _, function = arguments.handler.partition(".")
     try:
-        if arguments.needs_site:
-            from stumper.cli.site import open_site
+        with ExitStack() as stack:
+            if arguments.needs_site:
+                from stumper.cli.site import open_site
 
-            open_site()
-        return int(getattr(import_module(f"stumper.cli.{module}"), function)(arguments) or 0)
+                open_site()
+                if module not in PRINT_NO_QUESTION:
+                    from stumper.cli.acting import sightings_recorded
+
+                    stack.enter_context(sightings_recorded())
+            return int(getattr(import_module(f"stumper.cli.{module}"), function)(arguments) or 0)
     except (InputError, OSError) as error:
         print(f"stumper: {error}", file=sys.stderr)
         return EXIT_BAD_INPUT

@@ -1,7 +1,11 @@
 """Commands act as the site's administrator."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.db import transaction
 
+from grading.exposure.watching import note_sightings, watching
 from stumper.accounts.actions.benchmarks import create_benchmark
 from stumper.accounts.actions.members import join_benchmark
 from stumper.accounts.actions.site import administrator
@@ -20,3 +24,14 @@ def act_on(slug: str, *, create: bool = False) -> tuple[User, Benchmark]:
         return actor, create_benchmark(actor=actor, name=slug, slug=slug)
     known = ", ".join(Benchmark.objects.order_by("slug").values_list("slug", flat=True))
     raise InputError(f"There is no benchmark {slug!r}. This data folder has: {known or 'none'}.")
+
+
+@contextmanager
+def sightings_recorded() -> Iterator[None]:
+    """Even if the command fails: it may have printed a question by then."""
+    with watching() as read:
+        try:
+            yield
+        finally:
+            if read:
+                note_sightings(administrator().pk, read)

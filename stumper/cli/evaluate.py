@@ -12,11 +12,14 @@ from django.utils.text import slugify
 
 from curation.actions.importing import import_questions
 from curation.actions.releases import release_of
+from curation.models import Release
 from curation.question_files import LabelTask, read_questions
 from grading.actions.runs import start_run
 from grading.estimates import Estimate, estimate_run
+from stumper.accounts.actions.site import administrator
 from stumper.accounts.models import User
 from stumper.cli.acting import act_on
+from stumper.cli.finding import find_release
 from stumper.cli.output import say
 from stumper.cli.runs import carry_out
 from stumper.cli.syntax import build_parser
@@ -29,31 +32,21 @@ from stumper.inference.protocols import Protocol, ToolSettings
 
 REQUEST_OPTIONS = ("max_tokens", "temperature", "reasoning_effort", "web_search", "extra")
 TOOL_LIMITS = ("turns", "call_seconds", "total_tokens", "question_seconds")
+FILE_OPTIONS = ("column", "instruction", "classes", "max_samples")
 CAPS = ("requests_per_minute", "tokens_per_minute")
 
 
 def evaluate(arguments: Namespace) -> int:
     _check(arguments)
     tools = _tools(arguments)
-    file: Path = arguments.file or arguments.dataset
     with transaction.atomic():
-        name = slugify(file.resolve().stem)[:70] or "file"
-        actor, benchmark = act_on(f"eval-{name}", create=True)
-        model, judge = _models(actor, arguments)
+        model, judge = _models(administrator(), arguments)
+        actor, release = (find_release if arguments.benchmark else _release_of_file)(arguments)
+        benchmark = release.benchmark
         approved = [each for each in (model, judge) if each]
         approve_models(actor=actor, benchmark=benchmark, models=approved, web_search=True)
         if model and tools:
             approve_python(actor=actor, benchmark=benchmark, models=[model])
-        task = LabelTask(arguments.instruction, arguments.classes)
-        questions = read_questions(file, dict(arguments.column), task)
-        imported = import_questions(
-            actor=actor,
-            benchmark=benchmark,
-            questions=islice(questions, arguments.max_samples),
-            accepted=True,
-            update=True,
-        )
-        release = release_of(actor=actor, benchmark=benchmark, revision_ids=imported.revision_ids)
         if model and (arguments.estimate or model.is_priced):
             estimate = estimate_run(
                 release, model, arguments.repeats, arguments.describe_images, tools
@@ -85,7 +78,28 @@ def evaluate(arguments: Namespace) -> int:
     return carry_out(run, concurrency=arguments.concurrency, as_json=arguments.json)
 
 
+def _release_of_file(arguments: Namespace) -> tuple[User, Release]:
+    file: Path = arguments.file or arguments.dataset
+    name = slugify(file.resolve().stem)[:70] or "file"
+    actor, benchmark = act_on(f"eval-{name}", create=True)
+    task = LabelTask(arguments.instruction, arguments.classes)
+    questions = read_questions(file, dict(arguments.column), task)
+    imported = import_questions(
+        actor=actor,
+        benchmark=benchmark,
+        questions=islice(questions, arguments.max_samples),
+        accepted=True,
+        update=True,
+    )
+    return actor, release_of(actor=actor, benchmark=benchmark, revision_ids=imported.revision_ids)
+
+
 def _check(arguments: Namespace) -> None:
+    if arguments.release and not arguments.benchmark:
+        raise InputError("--release needs --benchmark, in place of a file.")
+    for name in FILE_OPTIONS if arguments.benchmark else ():
+        if getattr(arguments, name):
+            raise InputError(f"A release is run as sealed. Leave out --{name.replace('_', '-')}.")
     if not (arguments.model or arguments.predictions):
         raise InputError("Give --model NAME, or --predictions FILE for replies made elsewhere.")
     if not arguments.base_url and (arguments.judge or not arguments.predictions):

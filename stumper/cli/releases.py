@@ -11,7 +11,7 @@ from curation.releases.card import change_log_lines
 from curation.releases.differences import Difference, change_log, diff, in_words
 from curation.releases.files import export_file, export_folder
 from curation.releases.parts import parts_of
-from curation.releases.planning import Recipe, plan_release
+from curation.releases.planning import TEMPLATED, Recipe, plan_release
 from curation.releases.statistics import Mix, mix_of, side_by_side, strata_of
 from grading.exports.typesetting import Table, as_text
 from stumper.accounts.models import User
@@ -89,6 +89,8 @@ def seal(arguments: Namespace) -> None:
     described = descriptions.describe_sealed(sealed)
     if held := described["held_back"]:
         say(f"Held back from both parts: {len(held):,}. `stumper release preview` says why.")
+    if templated := described["templated"]:
+        say(TEMPLATED.format(templated))
     _print(arguments, described, _listed(benchmark.releases.filter(pk__gte=sealed.pk)))
     if benchmark.runs.exists():
         from stumper.cli.private import rescore_quietly  # It loads the engine and NumPy.

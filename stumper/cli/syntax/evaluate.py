@@ -33,6 +33,8 @@ def add_eval(parser: Parser) -> None:
     add = parser.add_mutually_exclusive_group(required=True).add_argument
     add("file", type=Path, nargs="?", help=QUESTION_FILE)
     add("--dataset", type=Path, metavar="FILE", help="the same as file")
+    add("--benchmark", metavar="SLUG", help="run one of its releases instead of a file")
+    parser.add_argument("--release", metavar="NAME", help="by default its newest public one")
     add_columns(parser)
     add_label_task(parser)
     add = parser.add_argument

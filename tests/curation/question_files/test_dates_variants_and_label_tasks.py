@@ -149,6 +149,20 @@ def test_codes_get_the_names_of_their_classes(read):
         read("text,label", TEXTS, task=LabelTask(classes=("a,b",)))
 
 
+@pytest.mark.parametrize("codes", ["0 1", "0.0 1.0", "-1 1", "1 2 3", "LABEL_0 LABEL_1"])
+@pytest.mark.parametrize("instruction", ["", "Is it hateful?"])
+def test_codes_that_nothing_explains_are_refused(read, codes, instruction):
+    rows = [(f"Post {n}", code) for n, code in enumerate(codes.split() * 2)]
+    with pytest.raises(InputError, match="which a model cannot know"):
+        read("text,label", rows, task=LabelTask(instruction))
+
+
+def test_codes_stand_if_they_are_explained_or_asked_for(read):
+    rows = [(f"Post {n}", str(1 + n % 3)) for n in range(6)]
+    for task in (LabelTask("Rate it, 1-3."), LabelTask(classes=("1", "2", "3"))):
+        assert read("text,label", rows, task=task)[0].choices == ("1", "2", "3")
+
+
 def test_more_classes_than_letters_are_listed_in_the_question(read):
     found = read("text,label", [(f"T{n}", f"intent {n % 30}") for n in range(60)])
     assert (found[1].choices, found[1].answer) == ((), "intent 1")

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
+from io import BytesIO
 
 import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from curation.access import revisions_for
 from curation.actions.releases import release_of, seal_release, show_sample
@@ -14,6 +16,7 @@ from curation.releases.differences import change_log
 from curation.releases.planning import Recipe, plan_release
 from curation.releases.relatives import ever_public
 from stumper.errors import InputError
+from stumper.images import clean_image
 from tests.racing import race, successes
 from tests.releasing import ids_in, load, make_split, unlike
 
@@ -118,6 +121,68 @@ def test_a_split_that_would_leave_nothing_private_is_refused(benchmark, organise
     seal()
     with pytest.raises(InputError, match="has been public stays so"):
         seal(private_percent=100)
+
+
+def shade(level):
+    file = BytesIO()
+    Image.new("L", (2, 2), level).save(file, "PNG")
+    return clean_image(file.getvalue())
+
+
+def private_ids(benchmark, **recipe):
+    return {each.uid for each in plan_release(benchmark, Recipe(**recipe)).private}
+
+
+def test_another_image_with_another_key_is_another_question(benchmark, organiser):
+    pictured = {"a": (shade(1), "3"), "b": (shade(2), "4"), "saved": (shade(3), "4")}
+    load(organiser, benchmark, **{f"q{n}": unlike(n) for n in range(1, 9)})
+    load(
+        organiser, benchmark, **{u: unlike(0, image=i, answer=k) for u, (i, k) in pictured.items()}
+    )
+    drawn = [private_ids(benchmark, private_percent=percent) for percent in range(10, 100, 10)]
+    assert 1 in {len(each & {"a", "b"}) for each in drawn}
+    assert {len(each & {"b", "saved"}) for each in drawn} == {0, 2}
+
+
+def test_pictures_under_one_caption_are_not_split_by_their_key(benchmark, organiser):
+    pictures = {f"q{n}": unlike(0, image=shade(n), answer=str(n % 2)) for n in range(60)}
+    load(organiser, benchmark, **pictures)
+    private = private_ids(benchmark, private_percent=25)
+    assert len(private) == 15 and {int(uid[1:]) % 2 for uid in private} == {0, 1}
+
+
+def test_a_set_of_sums_is_split_by_its_numbers_and_says_so(benchmark, organiser):
+    sums = {f"q{n}": unlike(n, text=f"What is {n} + 100?") for n in range(38)}
+    load(organiser, benchmark, **sums, turned=unlike(3, text="What is 100 + 3?"), other=unlike(99))
+    plan = plan_release(benchmark, Recipe(private_percent=25))
+    assert (len(plan.private), plan.obstacle) == (10, "")
+    assert "39 questions follow a template" in plan.warnings[0]
+    drawn = (private_ids(benchmark, private_percent=percent) for percent in range(10, 100, 10))
+    assert {len(each & {"q3", "turned"}) for each in drawn} == {0, 2}
+
+
+def test_each_of_many_templates_stays_on_one_side(benchmark, organiser):
+    def instance(n):
+        return unlike(n, text=unlike(n % 6).text.replace("+ 7", f"+ {n}"))
+
+    load(organiser, benchmark, **{f"q{n}": instance(n) for n in range(72)})
+    private = private_ids(benchmark, private_percent=50)
+    assert (len(private), len({int(uid[1:]) % 6 for uid in private})) == (36, 3)
+
+
+def test_a_lopsided_split_is_refused(benchmark, organiser, seal):
+    load(organiser, benchmark, **{f"v{n}": unlike(n, variant_of="x") for n in range(10, 46)})
+    load(organiser, benchmark, **{f"q{n}": unlike(n) for n in range(4)})
+    with pytest.raises(InputError, match="10% of the new questions would be private, not 40%"):
+        seal(private_percent=40)
+    assert seal(private_percent=10).private_part.size == 4
+
+
+def test_sealing_does_not_repeat_the_previews_search(benchmark, organiser, seal, monkeypatch):
+    load(organiser, benchmark, **{f"q{n}": unlike(n) for n in range(4)})
+    previewed = private_ids(benchmark, private_percent=50)
+    monkeypatch.delattr("curation.duplicates.families.near_pairs")
+    assert set(ids_in(seal(private_percent=50).private_part)) == previewed
 
 
 def test_a_sample_is_readable_and_public_for_ever(benchmark, organiser, researcher, seal):

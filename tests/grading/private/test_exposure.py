@@ -43,11 +43,11 @@ def test_what_an_organiser_opens_or_takes_away_is_logged(split, lab, api_for):
     later = split.private, split.seal("v2", 50).private_part
     split.private = later[0]
     for route, expected in (
-        (("question", question.pk), (1, ["Page or API"])),
-        (("api-question", question.pk), (1, ["Page or API"])),
-        (("run-attempt", run.pk, run.job.attempts.first().pk), (1, ["Page or API"])),
-        (("questions",), (12, ["Page or API"])),
-        (("release", split.private.pk), (12, ["Page or API"])),
+        (("question", question.pk), (1, ["Page, API or command"])),
+        (("api-question", question.pk), (1, ["Page, API or command"])),
+        (("run-attempt", run.pk, run.job.attempts.first().pk), (1, ["Page, API or command"])),
+        (("questions",), (12, ["Page, API or command"])),
+        (("release", split.private.pk), (12, ["Page, API or command"])),
         (("questions-export",), (12, ["Export"])),
         (("release-export", split.private.pk), (12, ["Export"])),
         (("run-export", run.pk, "judged"), (12, ["Export"])),
@@ -67,3 +67,13 @@ def test_a_researcher_has_seen_nothing_after_opening_every_page(split, lab, page
     for route in (("private-sets",), ("leaderboard",), ("release", split.private.pk)):
         assert page.get(lab.url(*route)).status_code == 200
     assert lab.researcher.name not in seen(split)
+
+
+def test_a_command_that_prints_a_private_question_is_logged(split, administrator, stumper):
+    run = split.run_privately(split.model())
+    stumper(f"run show {run.pk}")
+    assert administrator.name not in seen(split)
+    stumper(f"run attempt {run.pk} {run.job.attempts.first().pk}")
+    assert seen(split)[administrator.name] == (1, ["Page, API or command"])
+    stumper(f"run attempts {run.pk}")
+    assert seen(split)[administrator.name][0] == 12

@@ -1,4 +1,7 @@
 import csv
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -59,3 +62,12 @@ def test_ranks_scores_and_lists_of_names_give_the_same_agreement(compare, text, 
 )
 def test_a_faulty_file_is_refused_with_the_cause(compare, text, cause):
     assert cause in compare(text, status=2)
+
+
+def test_a_command_prints_any_name_under_an_ascii_locale(tmp_path):
+    (tmp_path / "r.csv").write_text("model,通义,b\nw,1,2\nx,2,1\ny,3,3\n", encoding="utf-8")
+    command = [sys.executable, "-m", "stumper", "rank-agreement", tmp_path / "r.csv"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True
+    )
+    assert done.returncode == 0 and "通义" in done.stdout.decode()

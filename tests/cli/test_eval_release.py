@@ -1,0 +1,15 @@
+"""`stumper eval` on a release that is sealed already."""
+
+from tests.releasing import make_split
+
+
+def test_each_part_of_a_split_is_run_and_ranked(stumper, provider, benchmark, organiser):
+    make_split(benchmark, organiser, 30, 40)
+    exam = f"--benchmark {benchmark.slug} --json"
+    command = f"eval {exam} --model m --base-url {provider.url}"
+    assert (stumper(command)["release"], len(provider.requests)) == ("v1", 18)
+    private = stumper(f"{command} --release v1-private")
+    [entry] = stumper(f"leaderboard {exam}")["entries"]
+    assert entry["private"]["figures"]["accuracy_all"] == round(private["accuracy_all"], 1)
+    assert "Leave out --max-samples" in stumper(f"{command} --max-samples 3", status=2)
+    assert len(provider.requests) == 30
