@@ -25,5 +25,8 @@ def add(commands: Any) -> None:
 
     add_json(command(commands, "doctor", "operations.doctor", "check the services", site=False))
 
+    schema = command(commands, "api-schema", "api.schema", "write the API's OpenAPI schema")
+    schema.add_argument("--output", type=Path, metavar="FILE")
+
     summary = "let someone who has lost their second factor sign in with their password"
     command(commands, "remove-second-factor", "people.unlock", summary).add_argument("email")
