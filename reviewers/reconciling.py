@@ -9,6 +9,7 @@ from django.db.models import TextChoices
 from reviewers.access.money import entries_of
 from reviewers.ledger import BOUNCED, Kind
 from reviewers.models import LedgerEntry
+from reviewers.models.payouts import ResultsFile
 from reviewers.payout_results import Result
 from stumper.accounts.models import Benchmark, User
 
@@ -50,6 +51,14 @@ class Finding(NamedTuple):
     @property
     def is_flagged(self) -> bool:
         return self.outcome in FLAGGED
+
+
+def findings_in(actor: User, file: ResultsFile) -> list[Finding]:
+    """What was found when the file was applied or, until then, what would be."""
+    if file.applied_at:
+        return [Finding(*each) for each in file.findings]
+    rows = [Result(*row) for row in file.rows]
+    return [finding for _, finding in reconcile(actor, file.benchmark, rows)]
 
 
 def reconcile(

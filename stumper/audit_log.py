@@ -1,24 +1,33 @@
 """Reading the audit log: a benchmark's for its organisers, and the site's for its administrator."""
 
-from typing import Any
+from datetime import datetime
+from typing import Any, TypedDict
 
 from django import forms
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
-from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.access import written_by
 from stumper.accounts.access import SignedInRequest, administrator_view, benchmark_view
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import AuditEvent, Benchmark, Role, User
-from stumper.errors import InputError
-from stumper.rest import page_of
+from stumper.rest import Page, get, page_of, query_of, route, shaped
 
 PAGE_SIZE = 50
 # Scores and auditors are for the pages that know who may see them yet.
 SHOWN_WITHOUT_DETAIL = ("review.", "question_audit.assigned")
+
+
+class Event(TypedDict):
+    id: int
+    at: datetime
+    actor: str | None
+    actor_id: int | None
+    kind: str
+    subject: str
+    detail: dict[str, Any]
 
 
 class Filters(forms.Form):
@@ -49,16 +58,14 @@ def events_for(user: User, benchmark: Benchmark) -> QuerySet[AuditEvent]:
     return events
 
 
+def _site_events() -> QuerySet[AuditEvent]:
+    events: QuerySet[AuditEvent] = AuditEvent.objects.filter(benchmark=None)
+    return events.select_related("actor")
+
+
 def describe_event(event: AuditEvent) -> dict[str, Any]:
-    return {
-        "id": event.pk,
-        "at": event.at,
-        "actor": event.actor.name if event.actor else None,
-        "actor_id": event.actor_id,
-        "kind": event.kind,
-        "subject": event.subject,
-        "detail": {} if event.kind.startswith(SHOWN_WITHOUT_DETAIL) else event.detail,
-    }
+    detail = {} if event.kind.startswith(SHOWN_WITHOUT_DETAIL) else event.detail
+    return shaped(Event, event, actor=event.actor and event.actor.name, detail=detail)
 
 
 def _page(request: SignedInRequest, events: QuerySet[AuditEvent]) -> HttpResponse:
@@ -76,13 +83,17 @@ def benchmark_log(request: SignedInRequest, benchmark: Benchmark) -> HttpRespons
 
 @administrator_view
 def site_log(request: SignedInRequest) -> HttpResponse:
-    return _page(request, AuditEvent.objects.filter(benchmark=None).select_related("actor"))
+    return _page(request, _site_events())
 
 
-@api_view()
+@route(get("Read the benchmark’s audit log", Page[Event], query=Filters))
 @benchmark_view(Role.ORGANISER)
 def events(request: ApiRequest, benchmark: Benchmark) -> Response:
-    form = Filters(request.query_params)
-    if not form.is_valid():
-        raise InputError(form.errors.as_text())
-    return page_of(request, form.narrow(events_for(request.user, benchmark)), describe_event)
+    found = query_of(request).narrow(events_for(request.user, benchmark))
+    return page_of(request, found, describe_event)
+
+
+@route(get("Read the site’s audit log", Page[Event], query=Filters))
+@administrator_view
+def site_events(request: ApiRequest) -> Response:
+    return page_of(request, query_of(request).narrow(_site_events()), describe_event)

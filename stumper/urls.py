@@ -10,12 +10,12 @@ from grading.tools import urls as tools
 from grading.trends import urls as trends
 from reviewers.errata import urls as errata
 from stumper import audit_log
-from stumper.accounts.api import benchmarks
 from stumper.accounts.models import Benchmark
 from stumper.dashboard import dashboard, guidelines
+from stumper.openapi import views as openapi
 from stumper.operations.api import metrics
 from stumper.personal import views as personal
-from stumper.rest import errors, no_such_route
+from stumper.rest import File, errors, get, no_such_route, route
 
 FEATURES = (private, errata, suspects, trends, tools, retrieval)
 handler400, handler500 = errors.bad_request, errors.server_error
@@ -30,6 +30,25 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", "text/plain")
 
 
+export_own_data = route(get("Export your own data", File("application/json")))(personal.export)
+benchmark_api = [
+    path("", include("stumper.accounts.api.people")),
+    path("", include("curation.api")),
+    path("", include("reviewers.api")),
+    path("", include("grading.api")),
+    *(pattern for feature in FEATURES for pattern in feature.api),
+    path("events/", audit_log.events, name="api-events"),
+]
+api = [
+    path("", include("stumper.accounts.api.account")),
+    path("benchmarks/<slug:slug>/", include(benchmark_api)),
+    path("account/export/", export_own_data),
+    path("account/notices/", include("stumper.notices.api")),
+    path("site/", include("stumper.inference.api")),
+    path("site/retrieval-models/", include(retrieval.site_api)),
+    path("site/events/", audit_log.site_events),
+    path("metrics/", metrics, name="api-metrics"),
+]
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("stumper.accounts.urls")),
@@ -38,7 +57,6 @@ urlpatterns = [
     path("accounts/data/close/", personal.close, name="account-close"),
     path("site/log/", audit_log.site_log, name="site-log"),
     path("b/<slug:slug>/settings/log/", audit_log.benchmark_log, name="audit-log"),
-    path("api/benchmarks/<slug:slug>/events/", audit_log.events, name="api-events"),
     path("notices/", include("stumper.notices.urls")),
     path("site/models/", include("stumper.inference.urls")),
     path("site/retrieval/", include(retrieval.site_pages)),
@@ -49,11 +67,9 @@ urlpatterns = [
     path("b/<slug:slug>/", include("grading.urls")),
     *(path("b/<slug:slug>/", include(feature.pages)) for feature in FEATURES),
     path("public/<slug:slug>/", include(private.visitor_pages)),
-    path("api/metrics/", metrics, name="api-metrics"),
-    path("api/benchmarks/", benchmarks, name="api-benchmarks"),
-    path("api/benchmarks/<slug:slug>/", include("curation.api")),
-    path("api/benchmarks/<slug:slug>/", include("reviewers.api")),
-    path("api/benchmarks/<slug:slug>/", include("grading.api")),
-    *(path("api/benchmarks/<slug:slug>/", include(feature.api)) for feature in FEATURES),
+    path("api/schema/", openapi.schema, name="api-schema"),
+    path("api/docs/", openapi.docs, name="api-docs"),
+    path("api/docs/<slug:topic>/", openapi.docs, name="api-docs"),
+    path("api/", include(api)),
     re_path("^api/", no_such_route),
 ]

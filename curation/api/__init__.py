@@ -1,7 +1,7 @@
-from curation.api import importing, people, questions, releases, screening
+from curation.api import call, importing, questions, releases, screening
 
 urlpatterns = [
-    *people.urlpatterns,
+    *call.urlpatterns,
     *questions.urlpatterns,
     *screening.urlpatterns,
     *importing.urlpatterns,

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.urls import path
-from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.actions.staging import import_staged, staged
@@ -11,14 +10,20 @@ from curation.question_files import FaultyFileError
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark, Role
-from stumper.rest import valid_form
+from stumper.rest import form_of, post, route
 from stumper.web import on_disk
 
 
-@api_view(["POST"])
+@route(
+    post(
+        "Import a file of questions, or check it",
+        ApiImportForm,
+        notes="A refusal also lists the file’s faults. `columns` holds FIELD=COLUMN on each line.",
+    )
+)
 @benchmark_view(Role.ORGANISER)
 def import_file(request: ApiRequest, benchmark: Benchmark) -> Response:
-    form = valid_form(ApiImportForm, request)
+    form = form_of(request)
     columns = form.cleaned_data["columns"]
     with on_disk(form.cleaned_data["file"]) as source:
         if form.cleaned_data["dry_run"]:

@@ -1,8 +1,7 @@
-from typing import Any
-
+from django import forms
 from django.core.exceptions import PermissionDenied
-from django.urls import path, reverse
-from rest_framework.decorators import api_view
+from django.shortcuts import get_object_or_404
+from django.urls import path
 from rest_framework.response import Response
 
 from curation import access
@@ -11,20 +10,27 @@ from curation.actions.screening import screen_question
 from curation.actions.submitting import submit_question
 from curation.advice import advice_on
 from curation.api.screening import describe_screening
+from curation.api.shapes import (
+    Question,
+    QuestionInFull,
+    Revision,
+    describe_question,
+    describe_revision,
+)
 from curation.forms.question import IMAGE_FIELDS, QuestionForm, RevisionForm
-from curation.models import Question, State
+from curation.models import State
 from curation.views import reading
 from stumper.accounts.access import benchmark_view, require_role
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark
-from stumper.errors import InputError
-from stumper.rest import page_of, valid_form
+from stumper.rest import File, Page, form_of, get, page_of, post, put, query_of, route
 
 STEPS = {
     "screen": screen_question,
     "submit": submit_question,
     "withdraw": actions.withdraw_question,
 }
+WHO_SEES_A_REVISION = "For its authors and organisers, its reviewers, and its release’s readers."
 # So that what was read can be changed and sent back.
 READ_ONLY = (
     *("id", "uid", "state", "author_name", "answer_type", "screening", "advice"),
@@ -32,62 +38,81 @@ READ_ONLY = (
 )
 
 
-def describe_question(question: Question) -> dict[str, Any]:
-    revision = question.current
-    plain = (name for name in QuestionForm.base_fields if name not in IMAGE_FIELDS)
-    return {
-        "id": question.pk,
-        "uid": question.uid,
-        "state": question.state,
-        "author_name": question.author_name,
-        "revision": revision.number,
-        "answer_type": revision.answer_type,
-        **{name: getattr(revision, name) for name in plain},
-        **{f"{name}_url": _image_url(question, name) for name in IMAGE_FIELDS},
-    }
+class QuestionFilter(forms.Form):
+    state = forms.ChoiceField(choices=State.choices, required=False)
 
 
-def _image_url(question: Question, field: str) -> str | None:
-    if not getattr(question.current, field):
-        return None
-    return reverse(f"api-{field}", args=[question.benchmark.slug, question.current_id])
-
-
-@api_view(["GET", "POST"])
+@route(
+    get(
+        "List questions",
+        Page[Question],
+        query=QuestionFilter,
+        notes="Members see their own, and organisers all.",
+    ),
+    post(
+        "Create a draft",
+        QuestionForm,
+        Question,
+        status=201,
+        notes="For contributors and organisers.",
+    ),
+)
 @benchmark_view()
 def questions(request: ApiRequest, benchmark: Benchmark) -> Response:
     if request.method == "POST":
         require_role(request.user, benchmark, *access.WRITERS)
-        form = valid_form(QuestionForm, request)
+        form = form_of(request)
         made = actions.create_question(
             actor=request.user, benchmark=benchmark, content=form.content
         )
-        return Response(describe_question(made), status=201)
+        return Response(describe_question(made))
     listed = access.questions_for(request.user, benchmark)
-    if state := request.query_params.get("state"):
-        if state not in State.values:
-            raise InputError(f"state must be one of: {', '.join(State.values)}.")
-        listed = listed.filter(state=state)
+    wanted = query_of(request).cleaned_data
+    if wanted["state"]:
+        listed = listed.filter(state=wanted["state"])
     return page_of(request, listed, describe_question)
 
 
-@api_view(["GET", "PUT"])
+@route(
+    get(
+        "Read a question, with advice and its latest screening",
+        QuestionInFull,
+        notes="For its authors and organisers.",
+    ),
+    put(
+        "Add a revision",
+        RevisionForm,
+        QuestionInFull,
+        ignored=READ_ONLY,
+        notes="For its author. It is refused if someone has saved a newer `revision`. "
+        "Images stay unless you send new ones or remove them.",
+    ),
+)
 @benchmark_view()
 def question(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
     found = access.get_question_for(request.user, benchmark, pk)
     if request.method == "PUT":
         if not access.may_write(request.user, found):
             raise PermissionDenied
-        form = valid_form(RevisionForm, request, ignored=READ_ONLY, revision=found.current)
+        form = form_of(request, revision=found.current)
         based_on = form.cleaned_data["revision"]
         actions.revise_question(
             actor=request.user, question=found, content=form.content, based_on=based_on
         )
-    more = {"screening": describe_screening(found), "advice": advice_on(vars(found.current))}
+    more = {
+        "screening": describe_screening(found.current),
+        "advice": advice_on(vars(found.current)),
+    }
     return Response(describe_question(found) | more)
 
 
-@api_view(["POST"])
+@route(
+    post(
+        "{} a question",
+        gives=Question,
+        notes="For its author. Organisers act as the author of imported questions.",
+    )
+)
 @benchmark_view()
 def advance(request: ApiRequest, benchmark: Benchmark, pk: int, step: str) -> Response:
     found = access.get_question_for(request.user, benchmark, pk)
@@ -95,15 +120,31 @@ def advance(request: ApiRequest, benchmark: Benchmark, pk: int, step: str) -> Re
     return Response(describe_question(found))
 
 
+@route(get("List a question’s revisions", Page[Revision], notes="For its authors and organisers."))
+@benchmark_view()
+def revisions(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+    found = access.get_question_for(request.user, benchmark, pk)
+    return page_of(request, found.revisions.all(), lambda r: describe_revision(benchmark.slug, r))
+
+
+@route(get("Read a revision", Revision, notes=WHO_SEES_A_REVISION))
+@benchmark_view()
+def revision(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
+    found = get_object_or_404(access.revisions_for(request.user, benchmark), pk=pk)
+    return Response(describe_revision(benchmark.slug, found))
+
+
+export = route(get("Export questions in HLE’s columns", File("application/jsonl")))(
+    reading.export_questions
+)
+image = route(get("Get a revision’s {}", File("image/*"), notes=WHO_SEES_A_REVISION))(reading.image)
+
 urlpatterns = [
     path("questions/", questions, name="api-questions"),
-    path("questions/export/", api_view()(reading.export_questions), name="api-questions-export"),
+    path("questions/export/", export, name="api-questions-export"),
     path("questions/<int:pk>/", question, name="api-question"),
     *(path(f"questions/<int:pk>/{s}/", advance, {"step": s}, f"api-question-{s}") for s in STEPS),
-    *(
-        path(
-            f"revisions/<int:pk>/{name}/", api_view()(reading.image), {"field": name}, f"api-{name}"
-        )
-        for name in IMAGE_FIELDS
-    ),
+    path("questions/<int:pk>/revisions/", revisions),
+    path("revisions/<int:pk>/", revision),
+    *(path(f"revisions/<int:pk>/{f}/", image, {"field": f}, f"api-{f}") for f in IMAGE_FIELDS),
 ]

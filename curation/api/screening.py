@@ -3,7 +3,6 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.access import get_question_for
@@ -11,7 +10,7 @@ from curation.actions.disputes import decide_dispute, dispute_verdict
 from curation.actions.pools import screen_pool, steer_pool, submit_imported
 from curation.actions.screening import choose_models, set_limits
 from curation.forms import screening as forms
-from curation.models import ModelPolicy, Question, Screening
+from curation.models import ModelPolicy, Revision, Screening
 from curation.models.screening import Dispute, PoolScreening
 from curation.screening.access import disputes_for, get_attempt_at
 from curation.screening.funnel import funnel_of
@@ -28,13 +27,13 @@ from stumper.accounts.access import benchmark_view
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark, Role
 from stumper.inference.access import offered_models
-from stumper.rest import page_of, valid_form
+from stumper.rest import Page, form_of, get, page_of, post, put, route
 
 SPENDING = ("spent", "promised", "left", "calls_of_unknown_cost")
 
 
-def describe_screening(question: Question) -> dict[str, Any] | None:
-    found = screening_of(question.current)
+def describe_screening(revision: Revision) -> dict[str, Any] | None:
+    found = screening_of(revision)
     if not (screening := found["screening"]):
         return None
     details = found["screened"]
@@ -81,59 +80,73 @@ def describe_dispute(dispute: Dispute) -> dict[str, Any]:
     }
 
 
-@api_view(["GET", "PUT"])
+@route(
+    get("Read the panel, the judge and the approved models", forms.ModelChoiceForm),
+    put(
+        "Choose the panel and the judge, and approve models",
+        forms.ModelChoiceForm,
+        forms.ModelChoiceForm,
+        ignored=["offered"],
+    ),
+)
 @benchmark_view(Role.ORGANISER)
 def policy(request: ApiRequest, benchmark: Benchmark) -> Response:
     if request.method == "PUT":
-        form = valid_form(forms.ModelChoiceForm, request, ignored=["offered"])
+        form = form_of(request)
         choose_models(actor=request.user, benchmark=benchmark, **form.cleaned_data)
     offered = [{"id": model.pk, "name": str(model)} for model in offered_models()]
     return Response({**forms.chosen_models(benchmark), "offered": offered})
 
 
-@api_view(["GET", "PUT"])
+@route(
+    get("Read the limits on screening, and what it has cost", forms.LimitsForm),
+    put("Set the limits on screening", forms.LimitsForm, forms.LimitsForm, ignored=SPENDING),
+)
 @benchmark_view(Role.ORGANISER)
 def limits(request: ApiRequest, benchmark: Benchmark) -> Response:
     if request.method == "PUT":
-        form = valid_form(forms.LimitsForm, request, ignored=SPENDING)
+        form = form_of(request)
         set_limits(actor=request.user, benchmark=benchmark, **form.cleaned_data)
     spending = Spending(ModelPolicy.of(benchmark))
     return Response(forms.limits_of(benchmark) | {n: getattr(spending, n) for n in SPENDING})
 
 
-@api_view()
+@route(get("Count the questions at each step of screening"))
 @benchmark_view(Role.ORGANISER)
 def funnel(request: ApiRequest, benchmark: Benchmark) -> Response:
     return Response(asdict(funnel_of(benchmark)))
 
 
-@api_view(["POST"])
+@route(post("Dispute a verdict", forms.DisputeForm, status=201, notes="For the question’s author."))
 @benchmark_view()
 def new_dispute(request: ApiRequest, benchmark: Benchmark, pk: int, attempt_id: int) -> Response:
     question = get_question_for(request.user, benchmark, pk)
-    attempt, form = get_attempt_at(question, attempt_id), valid_form(forms.DisputeForm, request)
+    attempt, form = get_attempt_at(question, attempt_id), form_of(request)
     made = dispute_verdict(
         actor=request.user, question=question, attempt=attempt, **form.cleaned_data
     )
-    return Response(describe_dispute(made), status=201)
+    return Response(describe_dispute(made))
 
 
-@api_view()
+@route(get("List disputes", Page[dict]))
 @benchmark_view()
 def disputes(request: ApiRequest, benchmark: Benchmark) -> Response:
     return page_of(request, disputes_for(request.user, benchmark), describe_dispute)
 
 
-@api_view(["POST"])
+@route(post("Decide a dispute", forms.RulingForm))
 @benchmark_view(Role.ORGANISER)
 def decide(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
     found = get_object_or_404(disputes_for(request.user, benchmark), pk=pk)
-    form = valid_form(forms.RulingForm, request)
+    form = form_of(request)
     decide_dispute(actor=request.user, dispute=found, **form.ruling)
     return Response(describe_dispute(found))
 
 
-@api_view(["GET", "POST"])
+@route(
+    get("List the screenings of pools", Page[dict]),
+    post("Screen a pool of questions", forms.PoolForm, status=201),
+)
 @benchmark_view(Role.ORGANISER)
 def pools(request: ApiRequest, benchmark: Benchmark) -> Response:
     def brief(pool: PoolScreening) -> dict[str, Any]:
@@ -141,25 +154,25 @@ def pools(request: ApiRequest, benchmark: Benchmark) -> Response:
 
     if request.method != "POST":
         return page_of(request, benchmark.pool_screenings.all(), brief)
-    form = valid_form(forms.PoolForm, request, benchmark=benchmark)
+    form = form_of(request, benchmark=benchmark)
     started = screen_pool(actor=request.user, benchmark=benchmark, **form.cleaned_data)
-    return Response(summary_of(started), status=201)
+    return Response(summary_of(started))
 
 
-@api_view(["POST"])
+@route(post("Estimate the cost of screening a pool", forms.PoolForm))
 @benchmark_view(Role.ORGANISER)
 def estimate(request: ApiRequest, benchmark: Benchmark) -> Response:
-    form = valid_form(forms.PoolForm, request, benchmark=benchmark)
+    form = form_of(request, benchmark=benchmark)
     return Response(preview_pool(benchmark, **form.cleaned_data).figures)
 
 
-@api_view()
+@route(get("Get a pool’s progress"))
 @benchmark_view(Role.ORGANISER)
 def pool(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
     return Response(summary_of(get_object_or_404(benchmark.pool_screenings, pk=pk)))
 
 
-@api_view()
+@route(get("List a pool’s questions: {}", Page[dict]))
 @benchmark_view(Role.ORGANISER)
 def pool_questions(request: ApiRequest, benchmark: Benchmark, pk: int, shown: str) -> Response:
     def describe(screening: Screening) -> dict[str, Any]:
@@ -170,7 +183,7 @@ def pool_questions(request: ApiRequest, benchmark: Benchmark, pk: int, shown: st
     return page_of(request, screenings_in(found, shown), describe)
 
 
-@api_view(["POST"])
+@route(post("{} a pool’s screening"))
 @benchmark_view(Role.ORGANISER)
 def steer(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> Response:
     found = get_object_or_404(benchmark.pool_screenings, pk=pk)
@@ -178,7 +191,7 @@ def steer(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> R
     return Response(summary_of(found))
 
 
-@api_view(["POST"])
+@route(post("Submit the imported questions that passed"))
 @benchmark_view(Role.ORGANISER)
 def submit_passed(request: ApiRequest, benchmark: Benchmark) -> Response:
     submitted = submit_imported(actor=request.user, benchmark=benchmark)

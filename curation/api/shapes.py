@@ -1,7 +1,7 @@
 """Questions as the API gives them."""
 
-from datetime import datetime
-from typing import Annotated, Any, TypedDict
+from datetime import date, datetime
+from typing import Annotated, Any, Literal, TypedDict
 
 from django.urls import reverse
 
@@ -36,6 +36,68 @@ class Key(TypedDict):
 class Revision(Asked, Key):
     id: int
     created_at: datetime
+
+
+class Question(Key):
+    id: int
+    uid: Annotated[str, "Its id in exports."]
+    state: models.State
+    author_name: str
+    revision: Annotated[int, "The number of its current revision."]
+    answer_type: Literal["exactMatch", "multipleChoice"]
+    text: str
+    choices: list[str]
+    image_url: str | None
+    image_description: str
+    language: str
+    tags: dict[str, str]
+    about_date: date | None
+    variant_of: str
+
+
+class ScreenedAttempt(TypedDict):
+    id: int
+    model: str
+    purpose: Literal["panel", "web_search", "key_check"]
+    status: str
+    answer: str
+    confidence: float | None
+    reason: str
+    reply: str | None
+    verdict: str | None
+    dispute: str | None
+
+
+class Screening(TypedDict):
+    outcome: Annotated[str | None, "Null until it is `stumped`, `too_easy` or `inconclusive`."]
+    summary: str
+    policy: dict[str, Any]
+    flags: dict[str, str]
+    attempts: list[ScreenedAttempt]
+    earlier_tries: list[dict[str, Any]]
+    solved_by: list[str]
+
+
+class QuestionInFull(Question):
+    screening: Screening | None
+    advice: list[Any]
+
+
+class Release(TypedDict):
+    id: int
+    name: str
+    description: str
+    size: int
+    content_hash: str
+    is_private: bool
+    public_part: Annotated[int | None, "For a private release, the one sealed with it."]
+    previous: int | None
+    sealed_at: datetime
+
+
+class ReleaseInFull(Release):
+    mix: Any
+    samples: list[dict[str, Any]]
 
 
 class NearDuplicate(TypedDict):
@@ -74,3 +136,10 @@ def describe_near_duplicates(user: User, revision: models.Revision) -> list[dict
         )
         for question, similarity in matches
     ]
+
+
+def describe_question(question: models.Question) -> dict[str, Any]:
+    current = question.current
+    named = {name: getattr(question, name) for name in ("id", "uid", "state", "author_name")}
+    urls = image_urls(question.benchmark.slug, current)
+    return shaped(Question, current, revision=current.number, **named, **urls)

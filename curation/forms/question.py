@@ -121,7 +121,7 @@ class QuestionForm(forms.Form):
     )
     rationale_image = forms.FileField(required=False, widget=forms.FileInput({"accept": "image/*"}))
     subject = forms.CharField(max_length=MAX_LABEL_LENGTH, help_text="Such as Number theory.")
-    category = forms.ChoiceField()
+    category = forms.ChoiceField(choices=[(name, name) for name in CATEGORIES])
     language = forms.RegexField(
         r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z",
         max_length=MAX_LANGUAGE_LENGTH,

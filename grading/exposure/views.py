@@ -5,7 +5,6 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.models import Release
@@ -14,7 +13,10 @@ from grading.private.views import requested_release
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
+from stumper.rest import File, get, route
 from stumper.web import download, paginate, search_term
+
+QUERY = {"release": "Its id.", "q": "A question’s id in exports, for that question alone."}
 
 
 def _releases(benchmark: Benchmark) -> QuerySet[Release]:
@@ -43,11 +45,11 @@ def export(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
     return download(lines, "exposure.csv", "text/csv")
 
 
-@api_view()
+@route(get("List who has seen a release’s questions", query=QUERY))
 @benchmark_view(Role.ORGANISER)
 def api_exposure(request: Any, benchmark: Benchmark) -> Response:
     release = requested_release(request, _releases(benchmark))
     return Response(describe_exposure(release, search_term(request)))
 
 
-api_export = api_view()(export)
+api_export = route(get("Export the exposure log", File("text/csv"), query=QUERY))(export)

@@ -1,7 +1,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.access import RELEASE_READERS
@@ -14,34 +13,49 @@ from grading.private.views import private_releases, requested_release
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.inference.access import approved_models
-from stumper.rest import valid_form
+from stumper.rest import delete, form_of, get, post, put, route
 
 
-@api_view(["GET", "POST"])
+@route(
+    get("Get the totals on a private release", query={"release": "Its id."}),
+    post("Run a model on a private release", PrivateRunForm, status=201),
+)
 @benchmark_view(*RELEASE_READERS)
 def runs(request: Any, benchmark: Benchmark) -> Response:
     releases = private_releases(request, benchmark)
     if request.method == "GET":
         return Response(describe_totals(requested_release(request, releases)))
-    form = valid_form(PrivateRunForm, request, releases=releases, models=approved_models(benchmark))
+    form = form_of(request, releases=releases, models=approved_models(benchmark))
     run = run_privately(actor=request.user, **form.cleaned_data)
-    return Response(describe_totals(run.release), status=201)
+    return Response(describe_totals(run.release))
 
 
-@api_view(["GET", "PUT"])
+@route(
+    get("Read your quota of private runs"),
+    put(
+        "Set the quota of private runs",
+        QuotaForm,
+        ignored=("left", "next_at"),
+        notes="For organisers.",
+    ),
+)
 @benchmark_view(*RELEASE_READERS)
 def quota(request: Any, benchmark: Benchmark) -> Response:
     if request.method == "PUT":
-        values = valid_form(QuotaForm, request, ignored=("left", "next_at")).cleaned_data
+        values = form_of(request).cleaned_data
         set_quota(actor=request.user, benchmark=benchmark, **values)
     return Response(asdict(quota_of(request.user, benchmark)))
 
 
-@api_view(["GET", "POST", "DELETE"])
+@route(
+    get("Read what models were trained on"),
+    post("Declare a model’s training data", DeclarationForm),
+    delete("Retract a declaration", ModelNameForm),
+)
 @benchmark_view(*RELEASE_READERS)
 def training_data(request: Any, benchmark: Benchmark) -> Response:
     if request.method in ("POST", "DELETE"):
-        form = valid_form(DeclarationForm if request.method == "POST" else ModelNameForm, request)
+        form = form_of(request)
         values: dict[str, Any] = {"data_sets": None, **form.cleaned_data}
         declare_training_data(actor=request.user, benchmark=benchmark, **values)
     return Response(describe_declarations(benchmark))

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
-from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.access import releases_for
@@ -17,7 +16,7 @@ from grading.publishing.actions import describe_publication, withdraw
 from grading.publishing.boards import overruled_since, publish_leaderboard
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
-from stumper.rest import page_of, valid_form
+from stumper.rest import Page, form_of, get, page_of, post, route
 from stumper.web import announcing, paginate
 
 
@@ -52,17 +51,20 @@ def retract(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResp
     return redirect("publications", benchmark.slug)
 
 
-@api_view(["GET", "POST"])
+@route(
+    get("List the published leaderboards", Page[dict]),
+    post("Publish the leaderboard", BoardForm, status=201),
+)
 @benchmark_view(Role.ORGANISER)
 def api_publications(request: Any, benchmark: Benchmark) -> Response:
     if request.method != "POST":
         return page_of(request, benchmark.publications.all(), describe_publication)
-    form = valid_form(BoardForm, request, releases=_releases(request, benchmark))
+    form = form_of(request, releases=_releases(request, benchmark))
     published = publish_leaderboard(actor=request.user, **form.cleaned_data)
-    return Response(describe_publication(published), status=201)
+    return Response(describe_publication(published))
 
 
-@api_view(["POST"])
+@route(post("Withdraw a published leaderboard"))
 @benchmark_view(Role.ORGANISER)
 def api_withdraw(request: Any, benchmark: Benchmark, pk: int) -> Response:
     publication = get_object_or_404(benchmark.publications, pk=pk)

@@ -8,7 +8,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
-from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.access import RELEASE_READERS, releases_for
@@ -19,7 +18,7 @@ from grading.rescoring.asking import Bill, ask_new_questions, bills_of
 from grading.rescoring.movement import Movement, describe_bill, describe_movement, movement_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
-from stumper.rest import valid_form
+from stumper.rest import form_of, get, post, route
 from stumper.web import announcing
 
 
@@ -68,15 +67,15 @@ def ask(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     return redirect(f"{page}?release={form.cleaned_data['release'].pk}")
 
 
-@api_view()
+@route(get("See how corrections moved the scores", query=BoardForm))
 @benchmark_view(*RELEASE_READERS)
 def api_corrections(request: Any, benchmark: Benchmark) -> Response:
     return Response(describe_movement(*_requested(request, benchmark)))
 
 
-@api_view(["POST"])
+@route(post("Ask the models a release’s new questions", AskingForm))
 @benchmark_view(*RELEASE_READERS)
 def api_ask(request: Any, benchmark: Benchmark) -> Response:
-    form = valid_form(AskingForm, request, releases=_following(request, benchmark))
+    form = form_of(request, releases=_following(request, benchmark))
     bills = ask_new_questions(actor=request.user, **form.cleaned_data)
     return Response({"asked": [describe_bill(bill) for bill in bills]})

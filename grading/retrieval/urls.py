@@ -1,5 +1,4 @@
 from django.urls import path
-from rest_framework.decorators import api_view
 
 from grading.retrieval import api as calls
 from grading.retrieval.actions.datasets import CHANGES
@@ -37,12 +36,13 @@ site_pages = [
     path("", rankers.rankers, name="retrieval-models"),
     path("<int:pk>/retire/", rankers.retire, name="retrieval-retire"),
 ]
+site_api = [path("", calls.rankers), path("<int:pk>/retire/", calls.retire)]
 api = [
     path("retrieval/", calls.board),
-    path("retrieval/export/<slug:name>/", api_view()(boards.export)),
+    path("retrieval/export/<slug:name>/", calls.export_board),
     path("retrieval/publish/", calls.publish),
     path(f"{TABLE}/", calls.rerankers),
-    path(f"{TABLE}/export/<slug:name>/", api_view()(boards.export)),
+    path(f"{TABLE}/export/<slug:name>/", calls.export_rerankers),
     path(f"{TABLE}/publish/", calls.publish),
     path("retrieval/models/", calls.models),
     path("retrieval/datasets/", calls.datasets),
@@ -55,5 +55,5 @@ api = [
     path(f"{RUN}/", calls.run),
     *(path(f"{RUN}/{c}/", calls.steer, {"command": c}) for c in STEERING),
     path(f"{RUN}/queries/", calls.queries),
-    path(f"{RUN}/trec/", api_view()(runs.export)),
+    path(f"{RUN}/trec/", calls.export_run),
 ]

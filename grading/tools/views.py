@@ -1,11 +1,11 @@
 from typing import Any
 
+from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
-from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from curation.access import RELEASE_READERS, releases_for
@@ -18,14 +18,21 @@ from grading.tools.signs import legend, sign_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
-from stumper.rest import whole_page_of
+from stumper.rest import Page, get, route, whole_page_of
 from stumper.web import paginate
 
 SETS_ON_A_PAGE = 10
 
 
+class GridQuery(BoardForm):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        del self.fields["text_only"]
+        self.fields |= {facet: forms.CharField(required=False) for facet in FACETS}
+
+
 def _requested_grid(request: Any, benchmark: Benchmark) -> Grid:
-    form = BoardForm(request.GET, releases=releases_for(request.user, benchmark))
+    form = GridQuery(request.GET, releases=releases_for(request.user, benchmark))
     if not form.is_valid():
         raise Http404("There is no such release.")
     release, prompt = form.cleaned_data["release"], form.cleaned_data["prompt"]
@@ -73,13 +80,13 @@ def _cell(attempts_url: str, marks: list[Mark]) -> SafeString:
     return mark_safe("".join(links))
 
 
-@api_view()
+@route(get("Get the grid’s figures for each model", query=GridQuery))
 @benchmark_view(*RELEASE_READERS)
 def figures(request: Any, benchmark: Benchmark) -> Response:
     return Response(describe_grid(_requested_grid(request, benchmark)))
 
 
-@api_view()
+@route(get("List the grid’s rows", Page[dict], query=GridQuery))
 @benchmark_view(*RELEASE_READERS)
 def questions(request: Any, benchmark: Benchmark) -> Response:
     grid = _requested_grid(request, benchmark)

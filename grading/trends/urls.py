@@ -1,5 +1,4 @@
 from django.urls import path
-from rest_framework.decorators import api_view
 
 from grading.trends import api as routes
 from grading.trends import views
@@ -14,5 +13,5 @@ api = [
     path("saturation/", routes.saturation, name="api-saturation"),
     path("difficulty/", routes.difficulty, name="api-difficulty"),
     path("drift/", routes.drift, name="api-drift"),
-    path("plots/<slug:name>/", api_view()(views.plot), name="api-trend-plot"),
+    path("plots/<slug:name>/", routes.plot, name="api-trend-plot"),
 ]

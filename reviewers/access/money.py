@@ -3,14 +3,20 @@
 from functools import wraps
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
-from django.http import HttpResponseBase
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
+from django.http import Http404, HttpResponseBase
 
 from curation.models import Assignment
 from reviewers.ledger import Kind
 from reviewers.models import Award, LedgerEntry, PrizePlan
-from reviewers.models.payouts import Payment, PayoutAccount
-from stumper.accounts.access import SignedInRequest, View, benchmark_view, roles_of
+from reviewers.models.payouts import Batch, Payment, PayoutAccount
+from stumper.accounts.access import (
+    SignedInRequest,
+    View,
+    benchmark_view,
+    refusal_for_second_factor,
+    roles_of,
+)
 from stumper.accounts.models import Benchmark, Role, User
 
 
@@ -24,6 +30,8 @@ def payee_view(view: View) -> View:
         if not owing:
             return for_members(request, slug, **arguments)
         request.benchmark, request.roles = owing, roles_of(request.user, owing)
+        if refusal := refusal_for_second_factor(request, owing, request.roles):
+            return refusal
         return view(request, owing, **arguments)
 
     return checked
@@ -78,6 +86,29 @@ def pool_of(plan: PrizePlan) -> Pool:
     totals = totals_of(plan.benchmark.awards.all())
     free = plan.pool - plan.reserved - sum(totals.values())
     return Pool(**totals, reserved=plan.reserved, free=free)
+
+
+def batches_of(benchmark: Benchmark) -> QuerySet[Any]:
+    batches: QuerySet[Any] = benchmark.batches.all()
+    return batches.annotate(size=Count("payments"), total=Sum("payments__award__amount"))
+
+
+def payments_in(batch: Batch) -> QuerySet[Any]:
+    """Each with its state, and with its person's payout details as they are now."""
+    account = batch.benchmark.payout_accounts.filter(person=OuterRef("award__person"))
+    payments: QuerySet[Any] = with_state(batch.payments.select_related("award__person")).annotate(
+        recipient_now=Subquery(account.values("recipient")),
+        details_changed_at=Subquery(account.values("changed_at")),
+    )
+    return payments
+
+
+def get_payee(benchmark: Benchmark, pk: int) -> User:
+    """Somebody who has left the benchmark may still be owed money."""
+    ties = (benchmark.memberships.filter(user=pk), benchmark.awards.filter(person=pk))
+    if not any(rows.exists() for rows in ties):
+        raise Http404
+    return User.objects.get(pk=pk)
 
 
 def open_payments(benchmark: Benchmark) -> QuerySet[Payment]:

@@ -1,6 +1,7 @@
 """The questions that wait for a reviewer."""
 
 from django.db.models import Count, F, Q, QuerySet
+from django.shortcuts import get_object_or_404
 
 from curation.access import assignments_for
 from curation.impartiality import confirmed_credentials
@@ -20,6 +21,11 @@ RULES_OUT = Q(status=Status.DECLINED) | (
 def queue_of(user: User, benchmark: Benchmark) -> QuerySet[Assignment]:
     mine = assignments_for(user, benchmark).filter(round__in=ROUNDS)
     return mine.exclude(revision__question__coauthors__user=user)
+
+
+def get_assignment_for(user: User, benchmark: Benchmark, pk: int) -> Assignment:
+    mine = queue_of(user, benchmark).select_related("revision__question__benchmark")
+    return get_object_or_404(mine, pk=pk)
 
 
 def open_assignments(benchmark: Benchmark) -> QuerySet[Assignment]:

@@ -9,7 +9,12 @@ from django.utils import timezone
 
 from curation.models import Assignment, Question, State
 from curation.transitions import lock
-from reviewers.access.audits import audits_of, cases_answered_by, cases_audited_by
+from reviewers.access.audits import (
+    audits_of,
+    cases_answered_by,
+    cases_audited_by,
+    cases_waiting_for,
+)
 from reviewers.actions.auditors import assign_auditors
 from reviewers.models.quality import AuditCase, QuestionAudit, Stage
 from stumper.accounts.access import organiser_ids, require_role
@@ -113,6 +118,16 @@ def give_final_word(*, actor: User, case: AuditCase, agrees: bool, text: str = "
     if not agrees:
         _tell_organisers(case)
     _advance(actor, case, Stage.AGREED if agrees else Stage.DISAGREED)
+
+
+def take_turn(*, actor: User, case: AuditCase, stage: str, agrees: bool, text: str = "") -> None:
+    """Whichever of the three is the actor's, at the `stage` that they were shown."""
+    waiting = cases_waiting_for(actor, case.audit.benchmark)
+    if stage != case.stage or not waiting.filter(pk=case.pk).exists():
+        raise InputError(MOVED_ON)
+    as_auditor = give_finding if stage == Stage.FIRST_LOOK else give_final_word
+    act = as_auditor if case.auditor_id == actor.pk else answer_objection
+    act(actor=actor, case=case, agrees=agrees, text=text)
 
 
 def _lock(case: AuditCase) -> Question:

@@ -1,3 +1,7 @@
-from reviewers.api import reviewing
+from reviewers.api import audits, credentials, ledger, organising, payouts, prizes, reviewing
 
-urlpatterns = [*reviewing.urlpatterns]
+urlpatterns = [
+    pattern
+    for module in (reviewing, credentials, organising, audits, prizes, ledger, payouts)
+    for pattern in module.urlpatterns
+]

@@ -5,14 +5,21 @@ from typing import Annotated, Any, TypedDict
 
 from django import forms
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from rest_framework.response import Response
 
 from curation import models
 from curation.access import rounds_of
-from curation.api.shapes import Asked, Key, NearDuplicate, describe_near_duplicates, image_urls
-from reviewers.access.pool import queue_of
+from curation.api.screening import describe_screening
+from curation.api.shapes import (
+    Asked,
+    Key,
+    NearDuplicate,
+    Screening,
+    describe_near_duplicates,
+    image_urls,
+)
+from reviewers.access.pool import get_assignment_for, queue_of
 from reviewers.access.reviews import dossier_beside
 from reviewers.actions import reviews as actions
 from reviewers.actions.discussion import comment_as_reviewer
@@ -39,6 +46,7 @@ class Assignment(TypedDict):
 
 
 class AssignmentInFull(Assignment, Dossier):
+    screening: Screening | None
     near_duplicates: list[NearDuplicate]
 
 
@@ -73,10 +81,8 @@ class RoundForm(forms.Form):
 class AnswerForm(SolutionForm):
     give_up = forms.BooleanField(required=False, label="See the key without answering")
 
-    def clean_answer(self) -> str:
-        # A browser sends its button only when pressed. A program may send false.
-        self.data = {"give_up": True} if self["give_up"].value() else {}
-        return super().clean_answer()
+    def gives_up(self) -> bool:
+        return bool(self["give_up"].value())
 
 
 def describe_assignment(benchmark: Benchmark, assignment: models.Assignment) -> dict[str, Any]:
@@ -89,11 +95,6 @@ def describe_assignment(benchmark: Benchmark, assignment: models.Assignment) -> 
         question=shaped(Asked, revision, image_url=image_url),
         key=None if assignment.is_key_hidden else key,
     )
-
-
-def _get_assignment(request: ApiRequest, benchmark: Benchmark, pk: int) -> models.Assignment:
-    mine = queue_of(request.user, benchmark)
-    return get_object_or_404(mine.select_related("revision__question__benchmark"), pk=pk)
 
 
 @route(get("List your assignments", Page[Assignment], query=StatusFilter))
@@ -113,7 +114,8 @@ def workload(request: Any, benchmark: Benchmark) -> Response:
 
 @route(
     post(
-        *("Take the next question to review", RoundForm, Assignment | None),
+        *("Take the next question to review", RoundForm, Assignment),
+        others={204: None},
         notes="It is your unfinished assignment, if you have one. The answer is empty, with "
         "status 204, if no question waits for you.",
     )
@@ -135,9 +137,10 @@ def take_next(request: ApiRequest, benchmark: Benchmark) -> Response:
 )
 @benchmark_view(*REVIEWERS)
 def assignment(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    found = _get_assignment(request, benchmark, pk)
-    more: dict[str, Any] = {"near_duplicates": []}
+    found = get_assignment_for(request.user, benchmark, pk)
+    more: dict[str, Any] = {"screening": None, "near_duplicates": []}
     if not found.is_key_hidden:
+        more["screening"] = describe_screening(found.revision)
         more["near_duplicates"] = describe_near_duplicates(request.user, found.revision)
     dossier = describe_dossier(dossier_beside(found))
     return Response(describe_assignment(benchmark, found) | dossier | more)
@@ -146,7 +149,7 @@ def assignment(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
 @route(post("Give your own answer, and see the key", AnswerForm, Solved))
 @benchmark_view(*REVIEWERS)
 def solve(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    found = _get_assignment(request, benchmark, pk)
+    found = get_assignment_for(request.user, benchmark, pk)
     answer = form_of(request, revision=found.revision).cleaned_data["answer"]
     solution = actions.solve_first(actor=request.user, assignment=found, answer=answer)
     return Response(describe_assignment(benchmark, found) | {"matches": solution.matches})
@@ -156,21 +159,21 @@ def solve(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
     post(
         *("Submit your review", ReviewForm, SavedReview),
         status=201,
-        notes="`score` is on the round’s scale or, in round 1, `unsure`.",
+        notes="`score` is 0 to 5 or `unsure` in round 1, and 0 to 6 in round 2.",
     )
 )
 @benchmark_view(*REVIEWERS)
 def review(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    found = _get_assignment(request, benchmark, pk)
+    found = get_assignment_for(request.user, benchmark, pk)
     values = form_of(request, round_number=found.round).review()
     saved = actions.submit_review(actor=request.user, assignment=found, **values)
     return Response(shaped(SavedReview, saved))
 
 
-@route(put("Save a draft of your review", ReviewForm, None, notes="It needs no `score` yet."))
+@route(put("Save a draft of your review", ReviewForm, None, needs=()))
 @benchmark_view(*REVIEWERS)
 def draft(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    found = _get_assignment(request, benchmark, pk)
+    found = get_assignment_for(request.user, benchmark, pk)
     values = form_of(request, round_number=found.round, is_draft=True).cleaned_data
     actions.save_draft(actor=request.user, assignment=found, values=values)
     return Response()
@@ -179,7 +182,7 @@ def draft(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
 @route(post("Decline an assignment", gives=None))
 @benchmark_view(*REVIEWERS)
 def decline(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    found = _get_assignment(request, benchmark, pk)
+    found = get_assignment_for(request.user, benchmark, pk)
     actions.decline_assignment(actor=request.user, assignment=found)
     return Response()
 
@@ -187,7 +190,7 @@ def decline(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
 @route(post("Comment as a reviewer", CommentForm, Dossier, status=201))
 @benchmark_view(*REVIEWERS)
 def comment(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    found = _get_assignment(request, benchmark, pk)
+    found = get_assignment_for(request.user, benchmark, pk)
     comment_as_reviewer(actor=request.user, assignment=found, **form_of(request).cleaned_data)
     return Response(describe_dossier(dossier_beside(found)))
 

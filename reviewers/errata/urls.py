@@ -25,10 +25,10 @@ pages = [
 api = [
     path("reports/", calls.reports),
     path("reports/<int:pk>/", calls.report),
-    *(
-        path(f"reports/<int:pk>/{step}/", calls.advance, {"step": step})
-        for step in ("answer", "rule", "decline", "bounty")
-    ),
+    path("reports/<int:pk>/answer/", calls.answer),
+    path("reports/<int:pk>/rule/", calls.rule),
+    path("reports/<int:pk>/decline/", calls.decline),
+    path("reports/<int:pk>/bounty/", calls.bounty),
     path("releases/<int:pk>/errata/", calls.release_errata),
     path("questions/<int:pk>/correct/", calls.correct),
     *(path(f"questions/<int:pk>/{step}/", calls.amend, {"step": step}) for step in STEPS),

@@ -22,7 +22,11 @@ class PositionForm(forms.Form):
     """One turn in an audit. `stage` is where the case stood when the page was shown."""
 
     stage = forms.CharField(widget=forms.HiddenInput)
-    agrees = forms.TypedChoiceField(coerce=lambda value: value == "yes", widget=forms.RadioSelect)
+    agrees = forms.TypedChoiceField(
+        choices=[("yes", "Yes"), ("no", "No")],
+        coerce=lambda value: value == "yes",
+        widget=forms.RadioSelect,
+    )
     text = forms.CharField(
         label="Reasons",
         required=False,
@@ -31,7 +35,9 @@ class PositionForm(forms.Form):
         help_text="The other side reads this without your name. Markdown and LaTeX work.",
     )
 
-    def __init__(self, *, prompt: str, yes: str, no: str, **options: Any) -> None:
+    def __init__(
+        self, *, prompt: str = "", yes: str = "Yes", no: str = "No", **options: Any
+    ) -> None:
         super().__init__(**options)
         agrees = self.fields["agrees"]
         assert isinstance(agrees, forms.ChoiceField)

@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 
 from curation.forms.question import TextArea
-from curation.models import State
 from reviewers.actions.decisions import DECISIONS
 
 
@@ -14,9 +13,11 @@ class Pairs(forms.Field):
     """What a preview showed, as pairs of ids such as 12:3."""
 
     widget = forms.MultipleHiddenInput
+    takes_list = True
 
     def to_python(self, value: Any) -> list[tuple[int, int]]:
-        found = [re.fullmatch(r"([0-9]{1,18}):([0-9]{1,18})", p) for p in " ".join(value).split()]
+        text = " ".join(map(str, value)) if isinstance(value, list) else str(value or "")
+        found = [re.fullmatch(r"([0-9]{1,18}):([0-9]{1,18})", pair) for pair in text.split()]
         if not all(found):
             raise forms.ValidationError("The selection could not be read. Make it again.")
         return list(dict.fromkeys((int(each[1]), int(each[2])) for each in found if each))
@@ -35,9 +36,7 @@ class ReversalForm(forms.Form):
 
 class BulkDecisionForm(forms.Form):
     shown = Pairs(error_messages={"required": "Tick at least one question."})
-    outcome = forms.ChoiceField(
-        label="Decision", choices=[each for each in DECISIONS.items() if each[0] != State.RETIRED]
-    )
+    outcome = forms.ChoiceField(label="Decision", choices=DECISIONS.items())
     message = TextArea(
         rows=2,
         required=False,

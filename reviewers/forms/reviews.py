@@ -8,6 +8,7 @@ from curation.models import Revision
 from curation.models.assignments import ReviewPolicy
 from reviewers.actions.chasing import GRACE
 from reviewers.scales import SCALES
+from stumper.accounts.models import Benchmark
 from stumper.web import Form, bind
 
 
@@ -19,7 +20,7 @@ def bind_if(marker: str, form_class: type[Form], request: HttpRequest, **options
 
 
 class ReviewForm(forms.Form):
-    score = forms.ChoiceField(widget=forms.RadioSelect)
+    score = forms.ChoiceField(choices=[(str(n), n) for n in (*SCALES[2], "unsure")])
     is_verified = forms.BooleanField(
         required=False,
         label="I verified the rationale, step by step",
@@ -64,8 +65,11 @@ class SolutionForm(forms.Form):
                 label="Your answer", choices=letters, widget=forms.RadioSelect, required=False
             )
 
+    def gives_up(self) -> bool:
+        return "give_up" in self.data
+
     def clean_answer(self) -> str:
-        if "give_up" in self.data:
+        if self.gives_up():
             return ""
         if not self.cleaned_data["answer"]:
             raise forms.ValidationError("Give an answer, or say that you cannot.")
@@ -137,3 +141,9 @@ class ReviewPolicyForm(forms.Form):
         label="Authors and reviewers see each other's names",
         help_text="For questions begun from now on. Earlier ones stay anonymous.",
     )
+
+
+def review_policy_of(benchmark: Benchmark) -> dict[str, Any]:
+    policy = ReviewPolicy.of(benchmark)
+    stored = forms.model_to_dict(policy, list(ReviewPolicyForm.base_fields))
+    return stored | {"shows_names": bool(policy.shows_names_since)}

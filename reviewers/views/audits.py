@@ -10,7 +10,6 @@ from reviewers.forms.audits import PositionForm, SampleForm
 from reviewers.models.quality import Stage
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
-from stumper.errors import InputError
 from stumper.web import announcing, bind, errors_on, paginate
 
 FINDING = {
@@ -80,19 +79,13 @@ def find_auditors(request: SignedInRequest, benchmark: Benchmark, pk: int) -> Ht
 def case(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
     user = request.user
     case = access.get_case_for(user, benchmark, pk)
-    if case.auditor_id != user.pk:
-        act, wording = actions.answer_objection, REBUTTAL
-    elif case.stage == Stage.FIRST_LOOK:
-        act, wording = actions.give_finding, FINDING
-    else:
-        act, wording = actions.give_final_word, FINAL_WORD
+    as_auditor = FINDING if case.stage == Stage.FIRST_LOOK else FINAL_WORD
+    wording = as_auditor if case.auditor_id == user.pk else REBUTTAL
     is_my_turn = access.cases_waiting_for(user, benchmark).filter(pk=pk).exists()
     form = bind(PositionForm, request, initial={"stage": case.stage}, **wording)
     if form.is_valid():
         with errors_on(form):
-            if form.cleaned_data.pop("stage") != case.stage or not is_my_turn:
-                raise InputError(actions.MOVED_ON)
-            act(actor=user, case=case, **form.cleaned_data)
+            actions.take_turn(actor=user, case=case, **form.cleaned_data)
             messages.success(request, "Thank you. That is recorded.")
             return redirect("audits", benchmark.slug)
     context = {

@@ -1,4 +1,5 @@
 from collections import Counter, defaultdict
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Q
@@ -50,9 +51,15 @@ def mine(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 @benchmark_view(Role.ORGANISER)
 def reviewers(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
+    rows = roster(benchmark, search_term(request))
+    return render(request, "reviewers/reviewers.html", {"page": paginate(request, rows)})
+
+
+def roster(benchmark: Benchmark, term: str) -> list[dict[str, Any]]:
+    """The reviewers, with those who await confirmation first."""
     members = benchmark.memberships.filter(role__in=REVIEWERS)
     people = User.objects.filter(pk__in=members.values("user")).order_by("name", "pk")
-    if term := search_term(request):
+    if term:
         people = people.filter(Q(name__icontains=term) | Q(subjects__icontains=term))
     stated = {each.user_id: each for each in benchmark.credentials.select_related("user")}
     confirmed = set(confirmed_credentials(benchmark).values_list("user", flat=True))
@@ -60,7 +67,7 @@ def reviewers(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     conflicts = defaultdict(list)
     for conflict in benchmark.conflicts.order_by("party"):
         conflicts[conflict.reviewer_id].append(conflict)
-    rows = [
+    return [
         {
             "person": person,
             "credentials": stated.get(person.pk),
@@ -71,7 +78,6 @@ def reviewers(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         }
         for person in sorted(people, key=lambda p: p.pk in confirmed or p.pk not in stated)
     ]
-    return render(request, "reviewers/reviewers.html", {"page": paginate(request, rows)})
 
 
 @require_POST

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.db.models import Count, F, Max, Q, QuerySet, Sum
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -140,20 +140,14 @@ def own_statement(request: SignedInRequest, benchmark: Benchmark) -> HttpRespons
 
 @benchmark_view(Role.ORGANISER)
 def statement(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    # Somebody who has left the benchmark may still be owed money.
-    if not any(
-        rows.exists()
-        for rows in (benchmark.memberships.filter(user=pk), benchmark.awards.filter(person=pk))
-    ):
-        raise Http404
-    return statement_page(request, User.objects.get(pk=pk))
+    return statement_page(request, access.get_payee(benchmark, pk))
 
 
 @access.payee_view
 def export_ledger(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
     found = access.awards_for(request.user, benchmark)
     if (person := request.GET.get("person", "")).isdecimal():
-        found = found.filter(person__pk=int(person[:20]))
+        found = found.filter(person__pk=int(person[:18]))
     entries = access.entries_of(found).select_related("award__person", "payment", "actor")
     header = (
         *("entry", "at", "kind", "award", "for", "name", "email", "owed", "paid", "currency"),

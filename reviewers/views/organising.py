@@ -4,18 +4,16 @@ from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
-from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from curation.models.assignments import ReviewPolicy
 from reviewers.access.approvals import awaiting_decision, findings_on
 from reviewers.actions.assigning import assign_in_bulk
 from reviewers.actions.decisions import DECISIONS, check_decision, decide_in_bulk
 from reviewers.actions.reviews import set_review_policy
 from reviewers.allocation import Allocation
 from reviewers.forms.organising import AllocationForm, AssignmentsForm, BulkDecisionForm
-from reviewers.forms.reviews import ReviewPolicyForm
+from reviewers.forms.reviews import ReviewPolicyForm, review_policy_of
 from reviewers.scales import SCALES
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
@@ -27,9 +25,7 @@ DECISIONS_A_PAGE = 200
 
 @benchmark_view(Role.ORGANISER)
 def policy(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
-    found = ReviewPolicy.of(benchmark)
-    initial = {**model_to_dict(found), "shows_names": bool(found.shows_names_since)}
-    form = bind(ReviewPolicyForm, request, initial=initial)
+    form = bind(ReviewPolicyForm, request, initial=review_policy_of(benchmark))
     if form.is_valid():
         set_review_policy(actor=request.user, benchmark=benchmark, **form.cleaned_data)
         messages.success(request, "Settings saved.")

@@ -15,8 +15,8 @@ from reviewers.ledger import Kind
 from reviewers.models import PrizePlan
 from reviewers.models.payouts import Method
 from reviewers.payout_files import MAX_ROWS, paypal_file, plain_file
-from reviewers.payout_results import Result, read_results
-from reviewers.reconciling import FLAGGED, Finding, Outcome, reconcile
+from reviewers.payout_results import read_results
+from reviewers.reconciling import FLAGGED, Outcome, findings_in
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.audit import events_of
 from stumper.accounts.models import Benchmark, Role, User
@@ -42,9 +42,7 @@ def payouts(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     others = approved.exclude(person=request.user).annotate(method=method)
     ready = others.values_list("method").annotate(Count("pk"), Sum("amount")).order_by("-method")
     still_open = dict(access.open_payments(benchmark).values_list("batch").annotate(Count("pk")))
-    batches = benchmark.batches.annotate(
-        size=Count("payments"), total=Sum("payments__award__amount")
-    )
+    batches = access.batches_of(benchmark)
     context = {
         "plan": PrizePlan.of(benchmark),
         "form": form,
@@ -81,11 +79,7 @@ def batch(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRespon
             actions.cancel_batch(actor=request.user, batch=found, **form.cleaned_data)
             messages.success(request, "Cancelled. The awards need approving again.")
             return redirect("batch", benchmark.slug, pk)
-    account = access.accounts_for(request.user, benchmark).filter(person=OuterRef("award__person"))
-    payments = access.with_state(found.payments.select_related("award__person")).annotate(
-        recipient_now=Subquery(account.values("recipient")),
-        details_changed_at=Subquery(account.values("changed_at")),
-    )
+    payments = access.payments_in(found)
     is_open = Q(state=Kind.BATCHED)
     context = {
         "batch": found,
@@ -119,11 +113,7 @@ def results(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResp
         with announcing(request, "The results are recorded."):
             actions.apply_results(actor=request.user, file=file)
         return redirect("payout-results", benchmark.slug, pk)
-    if file.applied_at:
-        findings = [Finding(*each) for each in file.findings]
-    else:
-        rows = [Result(*row) for row in file.rows]
-        findings = [finding for _, finding in reconcile(request.user, benchmark, rows)]
+    findings = findings_in(request.user, file)
     counts = Counter(finding.outcome for finding in findings)
     page = paginate(request, sorted(findings, key=lambda each: (not each.is_flagged, each.row)))
     awards = benchmark.awards.select_related("person").in_bulk([f.award_id or 0 for f in page])

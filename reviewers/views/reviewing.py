@@ -16,7 +16,7 @@ from curation.access import ROLE_OF_ROUND, rounds_of
 from curation.models import Assignment
 from curation.models.assignments import ReviewPolicy
 from curation.screening.results import screening_of
-from reviewers.access.pool import awaits_confirmation, queue_of, waiting_for
+from reviewers.access.pool import awaits_confirmation, get_assignment_for, queue_of, waiting_for
 from reviewers.access.reviews import dossier_beside
 from reviewers.actions import reviews as actions
 from reviewers.actions.discussion import comment_as_reviewer
@@ -78,17 +78,12 @@ def _go_to_next(request: SignedInRequest, round_number: int) -> HttpResponse:
     return redirect("review-queue", benchmark.slug)
 
 
-def _get_assignment(request: SignedInRequest, pk: int) -> Assignment:
-    mine = queue_of(request.user, request.benchmark)
-    return get_object_or_404(mine.select_related("revision__question__benchmark"), pk=pk)
-
-
 @benchmark_view(*REVIEWERS)
 def review(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
     actor = request.user
     if "reviewing" in request.POST and not queue_of(actor, benchmark).filter(pk=pk).exists():
         return _give_back_text(request, pk)
-    assignment = _get_assignment(request, pk)
+    assignment = get_assignment_for(request.user, benchmark, pk)
     if assignment.is_key_hidden:
         return _solve_first(request, assignment)
 
@@ -154,7 +149,7 @@ def _solve_first(request: SignedInRequest, assignment: Assignment) -> HttpRespon
 @benchmark_view(*REVIEWERS)
 def image(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponseBase:
     """The question's image, for a reviewer to whom the rest of the revision is still closed."""
-    if not (name := _get_assignment(request, pk).revision.image):
+    if not (name := get_assignment_for(request.user, benchmark, pk).revision.image):
         raise Http404
     return FileResponse(default_storage.open(name), content_type=media_type_of(name))
 
@@ -162,7 +157,7 @@ def image(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRespon
 @require_POST
 @benchmark_view(*REVIEWERS)
 def draft(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    assignment = _get_assignment(request, pk)
+    assignment = get_assignment_for(request.user, benchmark, pk)
     form = bind(ReviewForm, request, round_number=assignment.round, is_draft=True)
     status = "Draft not saved: the text is too long, or holds a character that cannot be stored."
     if form.is_valid():
@@ -177,7 +172,7 @@ def draft(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpRespon
 @require_POST
 @benchmark_view(*REVIEWERS)
 def decline(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    assignment = _get_assignment(request, pk)
+    assignment = get_assignment_for(request.user, benchmark, pk)
     with announcing(request, "Declined. It will go to someone else."):
         actions.decline_assignment(actor=request.user, assignment=assignment)
     return redirect("review-queue", benchmark.slug)

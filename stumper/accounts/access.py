@@ -112,6 +112,7 @@ def benchmark_view(*roles: Role) -> Callable[[View], View]:
             request.benchmark, request.roles = benchmark, held
             return view(request, benchmark, **arguments)
 
+        vars(checked)["roles"] = roles  # For the API's documentation.
         return checked
 
     return decorate
@@ -124,4 +125,5 @@ def administrator_view(view: View) -> View:
             raise Http404
         return view(request, **arguments)
 
+    vars(checked)["roles"] = ["the administrator"]
     return checked

@@ -1,11 +1,11 @@
 from django.http import HttpResponse
-from rest_framework.decorators import api_view
 from rest_framework.request import Request
 
 from stumper.accounts.access import administrator_view
+from stumper.rest import File, get, route
 
 
-@api_view()
+@route(get("Scrape the site’s metrics", File("text/plain")))
 @administrator_view
 def metrics(request: Request) -> HttpResponse:
     from prometheus_client import CONTENT_TYPE_LATEST

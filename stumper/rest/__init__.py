@@ -1,12 +1,13 @@
 """What the API views of every app share."""
 
-from stumper.rest.bodies import form_of, query_of, valid_form
+from stumper.rest.bodies import form_of, query_of
 from stumper.rest.errors import error_response
 from stumper.rest.pages import page_of, whole_page_of
 from stumper.rest.routes import delete, get, no_such_route, patch, post, put, route
-from stumper.rest.shapes import File, Page, shaped
+from stumper.rest.shapes import Count, File, Page, shaped
 
 __all__ = [
+    "Count",
     "File",
     "Page",
     "delete",
@@ -21,6 +22,5 @@ __all__ = [
     "query_of",
     "route",
     "shaped",
-    "valid_form",
     "whole_page_of",
 ]

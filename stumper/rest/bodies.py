@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Mapping
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -29,28 +30,29 @@ def _operation(request: Request) -> Any:
 
 def form_of(request: Request, kept: Mapping[str, Any] | None = None, **options: Any) -> Any:
     """The route's form, holding a valid body. A field that was not sent has its `kept` value."""
-    operation = _operation(request)
-    return valid_form(operation.form, request, ignored=operation.ignored, kept=kept, **options)
+    operation, body = _operation(request), _body(request)
+    form = operation.form(data=_filled(operation.form, body, kept), files=request.FILES, **options)
+    return _valid(form, body, [name for name in body if name not in operation.ignored])
 
 
 def query_of(request: Request, **options: Any) -> Any:
     """The route's query form, holding valid parameters."""
-    form = _operation(request).query(request.GET, **options)
+    form_class = _operation(request).query
+    form = form_class(data=_filled(form_class, request.GET), **options)
     return _valid(form, request.GET, form.fields.keys() & request.GET)
 
 
-def valid_form(
-    form_class: type[Form],
-    request: Request,
-    *,
-    ignored: Collection[str] = (),
-    kept: Mapping[str, Any] | None = None,
-    **options: Any,
-) -> Form:
-    body = _body(request)
-    values = {**kept, **dict(body.items())} if kept else body
-    form = form_class(data=values, files=request.FILES, **options)
-    return _valid(form, body, [name for name in body if name not in ignored])
+def defaults_of(form_class: type[forms.Form]) -> dict[str, Any]:
+    """What a page's required boxes hold before anything is typed."""
+    fields = form_class.base_fields.items()
+    return {name: f.initial for name, f in fields if f.required and f.initial is not None}
+
+
+def _filled(form_class: Any, sent: dict[str, Any], kept: Mapping[str, Any] | None = None) -> Any:
+    values = copy(sent)
+    for name, value in {**defaults_of(form_class), **(kept or {})}.items():
+        values.setdefault(name, value() if callable(value) else value)
+    return values
 
 
 def _valid(form: Form, sent: dict[str, Any], names: Collection[str]) -> Form:

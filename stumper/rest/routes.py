@@ -1,10 +1,10 @@
 """Declaring a route once, for the server and for the schema."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from django.forms import BaseForm
+from django.forms import Form
 from django.http import Http404, HttpResponseBase
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -20,12 +20,18 @@ LARGEST_NUMBER = 10**18 - 1  # Databases refuse what does not fit in 64 bits.
 class Operation:
     method: str
     summary: str  # {} stands for the path's last word.
-    form: type[BaseForm] | None = None
+    form: type[Form] | None = None
     gives: Any = dict  # See shapes.py. None is an empty answer, with status 204.
-    query: type[BaseForm] | Mapping[str, str] | None = None  # A form, or what each name means.
+    query: type[Form] | Mapping[str, Any] | None = None  # Or names, with words or choices.
     status: int = 200
+    others: Mapping[int, Any] = field(default_factory=dict)  # Other successes, by status.
     ignored: Collection[str] = ()  # Read-only fields, so that what was read can be sent back.
+    needs: Collection[str] | None = None  # If the view fills in others that the form requires.
     notes: str = ""
+
+    @property
+    def success(self) -> int:
+        return 204 if self.gives is None else self.status
 
 
 def get(summary: str, gives: Any = dict, **more: Any) -> Operation:
@@ -50,8 +56,7 @@ class Route(APIView):
             raise InputError("The query holds a NUL character.")
         response = type(self).view(request, **arguments)
         if response.status_code == 200:
-            operation = self.operations[str(request.method)]
-            response.status_code = 204 if operation.gives is None else operation.status
+            response.status_code = self.operations[str(request.method)].success
         return response
 
 

@@ -3,6 +3,8 @@ from rest_framework.test import APIClient
 
 from curation.actions.screening import choose_models
 from stumper.accounts.actions.profile import create_api_token
+from stumper.openapi.schema import document
+from tests.api.conformance import check
 from tests.factories import make_model
 
 
@@ -10,6 +12,7 @@ class Api:
     """Calls as a person's Bearer token. A path without a leading slash is in the benchmark."""
 
     def __init__(self, user):
+        document()  # Now, so that no count of queries includes its own.
         self.client = APIClient(enforce_csrf_checks=True)
         if user:
             token = create_api_token(actor=user, name="Test", scope="write")
@@ -19,7 +22,9 @@ class Api:
         path = path if path.startswith(("/", "http")) else f"/api/benchmarks/exam/{path}"
         if method != "GET" and "content_type" not in options:
             options.setdefault("format", "json")
-        return getattr(self.client, method.lower())(path, body, **options)
+        response = getattr(self.client, method.lower())(path, body, **options)
+        check(response)
+        return response
 
 
 @pytest.fixture

@@ -97,7 +97,7 @@ def test_a_bad_field_is_named_with_its_cause_and_nothing_is_stored(call, field, 
 )
 def test_a_body_that_cannot_be_read_is_refused_with_its_cause(call, body, cause):
     response = call("POST", "questions/", body, content_type="application/json")
-    status = 413 if "fit" in cause or "bytes" in cause else 400
+    status = 413 if "fit" in cause else 400
     assert (response.status_code, cause in response.json()["detail"]) == (status, True)
 
 
@@ -115,7 +115,7 @@ def test_a_bad_part_of_a_multipart_body_is_named(call, field, value, cause):
 
 
 def test_a_bad_address_is_refused(call):
-    assert "state must be one of" in call("GET", "questions/?state=good").json()["detail"]
+    assert call("GET", "questions/?state=good").json()["fields"].keys() == {"state"}
     assert call("GET", f"questions/{10**30}/").status_code == 404
     for position in (b"p=x", b"p=", b"p=%00", b"o=-1"):
         cursor = base64.b64encode(position).decode()
