@@ -77,8 +77,12 @@ def on_disk(upload: UploadedFile) -> Iterator[Path]:
         yield path
 
 
-def paginate(request: HttpRequest, items: Any, size: int = 50) -> Page:
-    return Paginator(items, size).get_page(request.GET.get("page"))
+def paginate(request: HttpRequest, items: Any, size: int = 50, count: int | None = None) -> Page:
+    """Give the `count` if it is known already."""
+    paginator = Paginator(items, size)
+    if count is not None:
+        paginator.count = count
+    return paginator.get_page(request.GET.get("page"))
 
 
 def search_term(request: HttpRequest) -> str:

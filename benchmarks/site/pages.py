@@ -124,14 +124,14 @@ def explain(timing: Timing) -> None:
     """The dearest queries with their plans, and then a profile. SQLite works in fetches too."""
     for cpu, sql, parameters in sorted(timing.warm.queries, key=lambda query: -query[0])[:4]:
         if cpu > 2 and sql.startswith("SELECT"):
-            print(f"\n{cpu:.0f} ms: SELECT …{sql[sql.find(' FROM ') :][:900]}")
+            print(f"\n{cpu:.0f} ms: SELECT …{sql[sql.find(' FROM ') :][:600]}")
             with connection.cursor() as cursor:
                 cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}", parameters)
                 print("\n".join(f"    {row[-1]}"[:160] for row in cursor.fetchall()))
     with cProfile.Profile(time.process_time) as profile:
         timing.visitor.visit(timing.url, timing.body)
     ours = r"/(stumper|curation|reviewers|grading)/(?!.*(logs|watching|web)\.py)|fetch|execute\)"
-    pstats.Stats(profile).sort_stats("cumulative").print_stats(ours, 14)
+    pstats.Stats(profile).sort_stats("cumulative").print_stats(ours, 9)
 
 
 def main() -> None:

@@ -7,6 +7,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import curation.models.search
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -1018,6 +1020,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="SearchEntry",
+            fields=[
+                ("id", models.BigAutoField(primary_key=True, serialize=False)),
+                ("words", curation.models.search.WordsField()),
+            ],
+            options={
+                "indexes": [
+                    curation.models.search.FullTextIndex(fields=["words"], name="curation_words")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="SketchBlock",
             fields=[
                 (
@@ -1259,7 +1273,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="question",
-            index=models.Index(fields=["benchmark", "state", "changed_at"], name="by_state"),
+            index=models.Index(
+                fields=["benchmark", "state", "changed_at", "id", "current"], name="by_state"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(
+                fields=["benchmark", "changed_at", "id", "current"], name="by_change"
+            ),
         ),
         migrations.AddConstraint(
             model_name="question",

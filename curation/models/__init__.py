@@ -1,4 +1,4 @@
-from curation.models import importing
+from curation.models import importing, search
 from curation.models.assignments import Assignment
 from curation.models.autosaves import Autosave
 from curation.models.call import CallPolicy
@@ -25,4 +25,5 @@ __all__ = [
     "Screening",
     "State",
     "importing",
+    "search",
 ]

@@ -45,7 +45,13 @@ class Question(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["benchmark", "uid"], name="uid_used_once")]
-        indexes = [models.Index(fields=["benchmark", "state", "changed_at"], name="by_state")]
+        # With the revision, so that lists, searches and duplicate checks read no rows.
+        indexes = [
+            models.Index(
+                fields=["benchmark", "state", "changed_at", "id", "current"], name="by_state"
+            ),
+            models.Index(fields=["benchmark", "changed_at", "id", "current"], name="by_change"),
+        ]
 
     @property
     def author_name(self) -> str:

@@ -1,31 +1,38 @@
 from django.core.files.storage import default_storage
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from curation import access, exports
-from curation.models import State
+from curation.models import Question, State
+from curation.search import matching
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.images import media_type_of
 from stumper.web import paginate, search_term
+
+MOST_MATCHES = 1000
 
 
 @benchmark_view()
 def questions(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     listed = access.questions_for(request.user, benchmark)
     counts = dict(listed.values_list("state").annotate(Count("pk")))
+    total = sum(counts.values())
     if (state := request.GET.get("state")) in State.values:
-        listed = listed.filter(state=state)
+        listed, total = listed.filter(state=state), counts.get(state, 0)
+    listed = listed.order_by("-changed_at", "-pk")
+    # Ids first: sorting or skipping whole rows takes many times as long.
     if term := search_term(request):
-        listed = listed.filter(
-            Q(current__text__icontains=term)
-            | Q(current__subject__icontains=term)
-            | Q(uid=term)
-            | Q(current__tags__icontains=term)
-        )
+        found = list(matching(listed, term).values_list("pk", flat=True)[: MOST_MATCHES + 1])
+        page = paginate(request, found[:MOST_MATCHES])
+    else:
+        found, page = [], paginate(request, listed.values_list("pk", flat=True), count=total)
+    shown = Question.objects.select_related("current", "author").in_bulk(list(page))
     context = {
-        "page": paginate(request, listed.order_by("-changed_at", "-pk")),
+        "page": page,
+        "questions": [shown[pk] for pk in page],
+        "has_more": len(found) > MOST_MATCHES,
         "unfinished": access.autosaves_for(request.user, benchmark),
         "states": [(each, counts[each]) for each in State if each in counts],
     }
