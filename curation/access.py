@@ -95,9 +95,12 @@ def runnable_releases_for(user: User, benchmark: Benchmark) -> QuerySet[Release]
 
 
 def releases_for(user: User, benchmark: Benchmark) -> QuerySet[Release]:
-    """Those whose questions, keys and replies the person may read."""
+    """Those whose questions, keys and replies the person may read.
+
+    The first is every form's default, so it is public if any is.
+    """
     roles = roles_of(user, benchmark)
-    releases: QuerySet[Release] = benchmark.releases.order_by("-pk")
+    releases: QuerySet[Release] = benchmark.releases.order_by("is_private", "-pk")
     if Role.ORGANISER in roles:
         return releases
     return releases.filter(is_private=False) if Role.RESEARCHER in roles else releases.none()
