@@ -21,6 +21,8 @@ MAX_TEXT_LENGTH = 100_000
 MAX_LABEL_LENGTH = 200
 MAX_LANGUAGE_LENGTH = 35
 MAX_TAGS = 20
+# Thai, Lao, Tibetan, Burmese, Khmer, kana, Han and Hangul, where spaces do not part all words.
+UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 
 
 @dataclass(slots=True, kw_only=True)

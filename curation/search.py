@@ -8,16 +8,15 @@ import re
 import unicodedata
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
+from curation.content import UNSPACED
 from curation.models import Question, Revision
 from curation.models.search import SearchEntry
 from stumper import bulk
 
 ACCENTS = re.compile("[\u0300-\u036f]")
-# Thai and its neighbours, Japanese and Chinese have no spaces, and Korean joins words together.
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 WORD = re.compile(rf"[^\W_{UNSPACED}]+")
 PAIR = re.compile(rf"(?=((?:(?=\w)[{UNSPACED}]){{1,2}}))")
 LONGEST_WORD, SHORTEST_PREFIX = 40, 3
@@ -30,7 +29,10 @@ def matching(questions: QuerySet[Question], term: str) -> QuerySet[Question]:
     """Those that have each word of the term, or a longer word that starts with it."""
     if words := words_of(term):
         index_revisions()
-        questions = questions.filter(current__in=_revisions_with(words))
+        # Adding 0 has SQLite walk the questions in order, and not fetch every match to sort them.
+        questions = questions.alias(revision=F("current") + 0).filter(
+            revision__in=_revisions_with(words)
+        )
     for part in term.split():
         if not part.isalnum():  # The index holds no signs, so x^2 is then looked for as it is.
             as_typed = [(f"{name}__icontains", part) for name in SEARCHED]

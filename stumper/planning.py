@@ -3,7 +3,7 @@
 Left to itself it expects a benchmark to own ten rows of a table, and so walks all of a benchmark's
 questions where it could look one up. ANALYZE would correct that, but its figures go stale, and
 those of a new site's empty tables are worse than none. Fixed ones give one plan at every size:
-see "Fixed Results Of ANALYZE" in https://sqlite.org/lang_analyze.html.
+see https://sqlite.org/lang_analyze.html.
 """
 
 from django.db.backends.base.base import BaseDatabaseWrapper

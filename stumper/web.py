@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -82,7 +83,11 @@ def paginate(request: HttpRequest, items: Any, size: int = 50, count: int | None
     paginator = Paginator(items, size)
     if count is not None:
         paginator.count = count
-    return paginator.get_page(request.GET.get("page"))
+    page = paginator.get_page(request.GET.get("page"))
+    if isinstance(items, QuerySet) and items.query.select_related and not items.query.group_by:
+        # Choose the page by ids: sorting and skipping joined rows takes many times as long.
+        page.object_list = items.filter(pk__in=page.object_list.values("pk"))  # type: ignore[attr-defined]
+    return page
 
 
 def search_term(request: HttpRequest) -> str:

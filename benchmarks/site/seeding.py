@@ -13,6 +13,7 @@ def seed(questions: int) -> None:
     from benchmarks.site import sequel
     from benchmarks.site.cast import Cast
     from benchmarks.site.questions import add_questions
+    from curation.search import index_revisions
     from stumper.notices.models import Notice
 
     with transaction.atomic():
@@ -21,6 +22,7 @@ def seed(questions: int) -> None:
     for step in (sequel.add_releases_and_runs, sequel.add_doubts, sequel.add_money):
         with transaction.atomic():
             step(cast)
+    index_revisions()  # As the worker would have done by now.
     Notice.objects.exclude(mail_due_at=None).update(mail_due_at=None)
 
 

@@ -745,6 +745,7 @@ class Migration(migrations.Migration):
                 (
                     "reviewer",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="assignments",
                         to=settings.AUTH_USER_MODEL,
@@ -753,6 +754,7 @@ class Migration(migrations.Migration):
                 (
                     "revision",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="assignments",
                         to="curation.revision",
@@ -1027,7 +1029,8 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    curation.models.search.FullTextIndex(fields=["words"], name="curation_words")
+                    curation.models.search.FullTextIndex(fields=["words"], name="curation_words"),
+                    models.Index(fields=["id"], name="searchable_ids"),
                 ],
             },
         ),
@@ -1286,6 +1289,16 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="question",
             constraint=models.UniqueConstraint(fields=("benchmark", "uid"), name="uid_used_once"),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(fields=["revision", "status", "round"], name="by_revision"),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
+                fields=["reviewer", "revision", "status", "round"], name="by_reviewer"
+            ),
         ),
         migrations.AddConstraint(
             model_name="assignment",

@@ -18,8 +18,10 @@ class Assignment(models.Model):
         DECLINED = "declined"
         LAPSED = "lapsed"
 
-    revision = models.ForeignKey(Revision, models.PROTECT, related_name="assignments")
-    reviewer = models.ForeignKey(User, models.PROTECT, related_name="assignments")
+    revision = models.ForeignKey(
+        Revision, models.PROTECT, related_name="assignments", db_index=False
+    )
+    reviewer = models.ForeignKey(User, models.PROTECT, related_name="assignments", db_index=False)
     round = models.PositiveSmallIntegerField(
         choices=[(1, "Round 1"), (2, "Round 2"), (AUDIT_ROUND, "Audit")]
     )
@@ -36,6 +38,10 @@ class Assignment(models.Model):
                 condition=~models.Q(status="lapsed"),
                 name="one_review_each",
             )
+        ]
+        indexes = [
+            models.Index(fields=["revision", "status", "round"], name="by_revision"),
+            models.Index(fields=["reviewer", "revision", "status", "round"], name="by_reviewer"),
         ]
 
 

@@ -39,4 +39,7 @@ class SearchEntry(models.Model):
     words = WordsField()
 
     class Meta:
-        indexes = [FullTextIndex(fields=["words"], name="curation_words")]
+        indexes = [
+            FullTextIndex(fields=["words"], name="curation_words"),
+            models.Index(fields=["id"], name="searchable_ids"),  # To count without reading words.
+        ]

@@ -1,4 +1,4 @@
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
 from curation.access import questions_for
@@ -9,9 +9,8 @@ from stumper.inference.models import Attempt
 
 
 def disputes_for(user: User, benchmark: Benchmark) -> QuerySet[Dispute]:
-    disputes = Dispute.objects.filter(
-        screening__revision__question__in=questions_for(user, benchmark)
-    )
+    visible = questions_for(user, benchmark).filter(pk=OuterRef("screening__revision__question"))
+    disputes = Dispute.objects.filter(Exists(visible))
     return disputes.select_related("screening__revision", "attempt__job__model__endpoint")
 
 

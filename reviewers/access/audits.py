@@ -1,9 +1,10 @@
 """Who may see an audited question, and whose turn it is."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from curation.access import assignments_for, questions_for, written_by
+from curation.models.assignments import AUDIT_ROUND
 from reviewers.models.quality import AuditCase, QuestionAudit, Stage
 from stumper.accounts.access import roles_of
 from stumper.accounts.models import Benchmark, Role, User
@@ -14,14 +15,15 @@ def audits_of(benchmark: Benchmark) -> QuerySet[QuestionAudit]:
 
 
 def cases_audited_by(user: User, benchmark: Benchmark) -> QuerySet[AuditCase]:
-    return _cases(benchmark).filter(assignment__in=assignments_for(user, benchmark))
+    theirs = assignments_for(user, benchmark).filter(round=AUDIT_ROUND)
+    return _cases(benchmark).filter(assignment__in=theirs)
 
 
 def cases_answered_by(user: User, benchmark: Benchmark) -> QuerySet[AuditCase]:
     """Objections to a person's own questions. Organisers answer for imported ones."""
     theirs = questions_for(user, benchmark).filter(written_by(user) | Q(author=None))
     objections = _cases(benchmark).exclude(objection="").exclude(assignment__reviewer=user)
-    return objections.filter(revision__question__in=theirs)
+    return objections.filter(Exists(theirs.filter(pk=OuterRef("revision__question"))))
 
 
 def cases_waiting_for(user: User, benchmark: Benchmark) -> QuerySet[AuditCase]:

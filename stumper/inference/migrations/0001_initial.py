@@ -275,6 +275,7 @@ class Migration(migrations.Migration):
                 (
                     "benchmark",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="jobs",
@@ -729,6 +730,21 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.SET_NULL,
                 related_name="attempts",
                 to="inference.worker",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                fields=[
+                    "benchmark",
+                    "purpose",
+                    "model",
+                    "judge",
+                    "cost",
+                    "dearest_call",
+                    "calls_of_unknown_cost",
+                ],
+                name="job_costs",
             ),
         ),
         migrations.AddIndex(

@@ -58,7 +58,9 @@ class Job(models.Model):
         CANCELLED = "cancelled"
         FINISHED = "finished"
 
-    benchmark = models.ForeignKey(Benchmark, models.PROTECT, null=True, related_name="jobs")
+    benchmark = models.ForeignKey(
+        Benchmark, models.PROTECT, null=True, related_name="jobs", db_index=False
+    )
     purpose = models.PositiveSmallIntegerField(choices=Purpose)
     model = models.ForeignKey(ModelConfig, models.PROTECT, related_name="jobs")
     instructions = models.TextField()
@@ -75,6 +77,18 @@ class Job(models.Model):
     failed_calls = models.PositiveIntegerField(default=0)
     resumed_at = models.DateTimeField(default=timezone.now)
     done_when_resumed = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        # Every new screening adds up what the others have cost, and reads just this to do so.
+        indexes = [
+            models.Index(
+                fields=[
+                    *("benchmark", "purpose", "model", "judge"),
+                    *("cost", "dearest_call", "calls_of_unknown_cost"),
+                ],
+                name="job_costs",
+            )
+        ]
 
     @property
     def is_running(self) -> bool:
