@@ -5,6 +5,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
 from stumper.errors import InputError
+from stumper.planning import advise_planner
 
 
 def migrate(connection: BaseDatabaseWrapper) -> None:
@@ -22,3 +23,6 @@ def migrate(connection: BaseDatabaseWrapper) -> None:
                 executor.recorder.record_applied(app, name)
     elif plan := executor.migration_plan(graph.leaf_nodes()):
         executor.migrate(graph.leaf_nodes(), plan)
+    else:
+        return
+    advise_planner(connection)
