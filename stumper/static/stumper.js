@@ -16,3 +16,13 @@ document.addEventListener("click", async (event) => {
   await navigator.clipboard.writeText(source.textContent);
   button.textContent = "Copied";
 });
+
+// What scrolls needs a stop for the Tab key, so that the arrow keys can move it.
+function markScrollers() {
+  const boxes = [...document.querySelectorAll(".table, .prose, .math.display, .sticky")];
+  const overflows = (box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight;
+  for (const box of boxes.filter(overflows)) box.tabIndex = 0;
+}
+for (const change of ["load", "resize", "htmx:afterSettle"]) addEventListener(change, markScrollers);
+addEventListener("toggle", markScrollers, true);
+document.fonts.addEventListener("loadingdone", markScrollers);

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.test_journey import follow, press, sees
+from tests.browser.steps import PHONE, fits_a_phone, follow, press, sees
 
 ADDRESS = "winner@example.org"
 
@@ -44,7 +44,7 @@ def import_results(page, path):
 
 def test_prizes_go_from_the_ranking_to_a_paid_statement(as_role, tmp_path):
     organiser = as_role("Organiser")
-    winner = as_role(rank_and_award(organiser), viewport={"width": 375, "height": 700})
+    winner = as_role(rank_and_award(organiser), viewport=PHONE)
     follow(winner, "Prizes")
     account = winner.get_by_role("textbox", name="Account")
     winner.get_by_label("Pay me by").select_option("paypal")
@@ -71,4 +71,4 @@ def test_prizes_go_from_the_ranking_to_a_paid_statement(as_role, tmp_path):
     winner.reload()
     expect(winner.locator(".figures")).to_contain_text("Paid5,000.00 USD")
     sees(winner, "Payment failed")
-    assert winner.evaluate("document.documentElement.scrollWidth") <= 375
+    assert fits_a_phone(winner)

@@ -27,6 +27,11 @@ def says(page, text):
     expect(page.locator("#status")).to_contain_text(text)
 
 
+def says_later(page, text):
+    page.clock.fast_forward(3000)  # To its next try.
+    says(page, text)
+
+
 def test_a_multiple_choice_question_is_written_with_images_and_advice(as_role):
     page = as_role("Contributor A")
     question, preview = open_editor(page), page.locator("#preview")
@@ -71,14 +76,15 @@ def test_a_multiple_choice_question_is_written_with_images_and_advice(as_role):
 
 
 def test_text_outlives_a_lost_connection_an_expired_sign_in_and_a_second_tab(as_role):
-    page = as_role("Contributor A")
+    page = as_role("Contributor B")
+    page.clock.install()
     context, home, question = page.context, page.url, open_editor(page)
     context.set_offline(True)
     question.fill("Typed offline")
     page.get_by_role("button", name="Save draft").click()
     says(page, "There is no connection.")
     context.set_offline(False)
-    says(page, "Your text is kept.")
+    says_later(page, "Your text is kept.")
 
     context.route("**/autosave/", lambda route: route.abort())
     question.fill("Typed, never sent, and reloaded")
@@ -86,15 +92,15 @@ def test_text_outlives_a_lost_connection_an_expired_sign_in_and_a_second_tab(as_
     page.reload()
     expect(question).to_have_value("Typed, never sent, and reloaded")
     context.unroute("**/autosave/")
-    says(page, "Your text is kept.")
+    says_later(page, "Your text is kept.")
 
     context.clear_cookies()
     question.fill("Typed while signed out")
     says(page, "You have been signed out.")
     other = context.new_page()
     other.goto(home)
-    other.get_by_role("button", name="Be Contributor A").click()
-    says(page, "Your text is kept.")
+    other.get_by_role("button", name="Be Contributor B").click()
+    says_later(page, "Your text is kept.")
 
     other.goto(page.url)
     expect(other.get_by_label("Question", exact=True)).to_have_value("Typed while signed out")
@@ -114,4 +120,4 @@ def test_text_outlives_a_lost_connection_an_expired_sign_in_and_a_second_tab(as_
     says(other, "Your text is kept.")
     page.reload()
     page.unroute("**/autosave/")
-    says(page, "Another tab changed this text too")
+    says_later(page, "Another tab changed this text too")

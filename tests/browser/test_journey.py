@@ -1,30 +1,24 @@
-"""One question goes the whole way, through the hands of five people."""
+"""One question goes the whole way, through the hands of five people with no mouse."""
 
 import csv
 import json
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
+
+from tests.browser.keyboard import attach, fill, follow, press, select, tick
+from tests.browser.sites import new_site
+from tests.browser.steps import axe_findings, sees
 
 PASSWORD = "a long enough password"
 QUESTION = "How many **edges** has the graph $K_{3,4}$ in the figure?"
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def fill(page, values):
-    for label, value in values.items():
-        page.get_by_label(label, exact=True).fill(value)
-
-
-def sees(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
+@pytest.fixture
+def setup_link(browser, tmp_path):
+    with new_site(tmp_path) as link:
+        yield link
 
 
 def set_up(page, link):
@@ -45,25 +39,26 @@ def add_models(page, provider):
         if model == "strong":
             follow(page, "Add a model")
         fill(page, {"Model id": model})
-        page.get_by_label("It can see images").check()
+        tick(page.get_by_label("It can see images"))
         press(page, "Save model")
-    page.get_by_role("button", name="Try it").first.click()
+    press(page, "Try it", exact=False)
     sees(page, "It works")
 
     follow(page, "a benchmark’s")
+    follow(page, "Settings")
     follow(page, "Models")
-    page.get_by_role("group", name="Screening panel").get_by_label("weak").check()
-    page.get_by_label("Judge", exact=True).select_option(label="strong")
+    tick(page.get_by_role("group", name="Screening panel").get_by_label("weak"))
+    select(page, "Judge", "strong")
     press(page, "Save models")
     sees(page, "Models saved.")
 
 
 def invite(organiser, page, role):
-    follow(organiser, "People")
-    organiser.get_by_label("Role", exact=True).select_option(label=role)
+    select(organiser, "Role", role)
     press(organiser, "Make a link")
     page.goto(organiser.locator("#secret").inner_text())
     follow(page, "Create an account")
+    assert role != "Contributor" or axe_findings(page) == []
     email = f"{role.split()[0]}@example.org".lower()
     fill(page, {"Your name": f"The {role}", "Email": email, "Password": PASSWORD})
     press(page, "Sign Up")
@@ -72,19 +67,22 @@ def invite(organiser, page, role):
     return page
 
 
-def write(page, picture):
+def write(page, picture, provider):
     follow(page, "Write a question")
     fill(page, {"Question": QUESTION, "Answer": "12", "Rationale": r"\(3 \times 4 = 12\)."})
     expect(page.locator("#preview .katex")).to_have_count(2)
-    page.get_by_label("Image", exact=True).set_input_files(picture)
+    attach(page, "Image", picture)
     fill(page, {"Subject": "Graph theory"})
     press(page, "Save and screen")
 
     sees(page, "This field is required.")
     expect(page.get_by_label("Question", exact=True)).to_have_value(QUESTION)
-    page.get_by_label("Category").select_option("Math")
+    assert axe_findings(page) == []
+    select(page, "Category", "Math")
+    provider.options.hold = lambda body: True
     press(page, "Save and screen")
     sees(page, "Waiting for the model")
+    provider.options.hold = None
     sees(page, "with 80% confidence")
     press(page, "Submit for review")
     expect(page.locator("img.picture")).to_have_js_property("naturalWidth", 64)
@@ -92,10 +90,10 @@ def write(page, picture):
 
 def review(page, score, feedback=""):
     follow(page, "Home")
-    page.get_by_role("button", name="review").first.click()
+    press(page, "review", exact=False)
     expect(page.locator("img.picture")).to_have_js_property("naturalWidth", 64)
     expect(page.locator("main")).not_to_contain_text("The Contributor")
-    page.get_by_label(score).check()
+    tick(page.get_by_label(score))
     fill(page, {"Feedback to the author": feedback, "Private note": "For our eyes only."})
     press(page, "Save and next")
     sees(page, "Review saved.")
@@ -103,7 +101,7 @@ def review(page, score, feedback=""):
 
 def revise(page):
     follow(page, "Home")
-    page.get_by_role("link", name="How many edges").click()
+    follow(page, "How many edges", exact=False)
     sees(page, "Say that it is complete bipartite.")
     expect(page.locator("main")).not_to_contain_text("For our eyes only")
     expect(page.locator("main")).not_to_contain_text("The Reviewer")
@@ -115,11 +113,11 @@ def revise(page):
 
 def approve_pay_and_release(page):
     follow(page, "Home")
-    page.get_by_role("link", name="How many edges").click()
+    follow(page, "How many edges", exact=False)
     press(page, "Accept")
     follow(page, "Prizes")
     press(page, "Award prizes")
-    page.get_by_role("link", name="5,000.00 USD").click()
+    follow(page, "5,000.00 USD", exact=False)
     fill(page, {"Note": "Transfer 1"})
     press(page, "Enter in the ledger")
     follow(page, "Releases")
@@ -127,6 +125,16 @@ def approve_pay_and_release(page):
     press(page, "Preview")
     press(page, "Seal release")
     sees(page, "Release v1 is sealed.")
+
+
+def report_an_error(page):
+    follow(page, "Attempts")
+    follow(page, "How many edges", exact=False)
+    follow(page, "Report an error")
+    tick(page.get_by_label("Ambiguous"))
+    fill(page, {"Evidence": "The figure shows no graph."})
+    press(page, "Send the report")
+    sees(page, "Your claim")
 
 
 def downloaded(page, name):
@@ -140,18 +148,18 @@ def test_a_question_goes_from_an_empty_site_to_exported_results(
 ):
     answers = {"weak": "Answer: 7\nConfidence: 80%", "strong": "Answer: 12\nConfidence: 90%"}
     provider.options.answer = lambda model, text: answers[model] if "edges" in text else None
-    provider.options.latency = 1
     Image.new("RGB", (64, 48), "teal").save(tmp_path / "graph.png")
 
     organiser = new_page()
     set_up(organiser, setup_link)
     add_models(organiser, provider)
+    follow(organiser, "People")
     author, reviewer, senior, researcher = (
         invite(organiser, new_page(), role)
         for role in ("Contributor", "Reviewer", "Senior reviewer", "Researcher")
     )
 
-    write(author, tmp_path / "graph.png")
+    write(author, tmp_path / "graph.png", provider)
     assert "data:image/png;base64," in json.dumps(provider.requests[-1])
     assert researcher.request.get(author.url).status == 404
     review(reviewer, "2 · Some revisions", "Say that it is complete bipartite.")
@@ -166,7 +174,7 @@ def test_a_question_goes_from_an_empty_site_to_exported_results(
 
     follow(researcher, "Home")
     follow(researcher, "Run a model")
-    researcher.get_by_label("Model", exact=True).select_option(label="strong")
+    select(researcher, "Model", "strong")
     press(researcher, "Start run")
     expect(researcher.get_by_role("img", name="Reliability diagram")).to_be_visible()
     expect(researcher.locator(".figures").first).to_contain_text("Accuracy100.0%")
@@ -175,3 +183,4 @@ def test_a_question_goes_from_an_empty_site_to_exported_results(
     assert (row["correct"], row["answer"], float(row["confidence"])) == ("1", "12", 90)
     [entry] = json.loads(downloaded(researcher, "HLE judged JSON")).values()
     assert entry["judge_response"]["correct"] == "yes"
+    report_an_error(researcher)

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.accounts.signing_in import PASSWORD, code_for
-from tests.browser.conftest import serving
+from tests.browser.sites import new_site
 
 
 class Service(BaseHTTPRequestHandler):
@@ -40,20 +40,18 @@ class Service(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def link(tmp_path):
+def link(browser, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Service) as service:
         service.url = f"http://127.0.0.1:{service.server_port}"
         threading.Thread(target=service.serve_forever, args=[0.01]).start()
         site = {
-            "STUMPER_DATA_DIR": str(tmp_path / "site"),
-            "EMAIL_URL": f"filemail:///{tmp_path}/mail",
             "STUMPER_OIDC_URL": service.url,
             "STUMPER_OIDC_NAME": "Campus",
             "STUMPER_OIDC_CLIENT_ID": "stumper",
             "STUMPER_OIDC_SECRET": "secret",
         }
         try:
-            with serving("serve", link=r"http\S+/setup/\S+", **site) as found:
+            with new_site(tmp_path, **site) as found:
                 yield found
         finally:
             service.shutdown()

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-PHONE = {"width": 375, "height": 700}
+from tests.browser.steps import PHONE, fits_a_phone
 
 
 def test_a_researcher_judges_again_audits_overrules_imports_and_compares(as_role, tmp_path):
@@ -13,9 +13,9 @@ def test_a_researcher_judges_again_audits_overrules_imports_and_compares(as_role
     def go(role, name):
         page.get_by_role(role, name=name).first.click()
         page.wait_for_load_state()
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
+        assert fits_a_phone(page), page.url
 
-    go("link", "Runs")
+    go("link", "Results")
     go("link", "sim-large")
     with page.expect_download() as download:
         page.get_by_role("link", name="HLE predictions JSON").click()
@@ -46,8 +46,7 @@ def test_a_researcher_judges_again_audits_overrules_imports_and_compares(as_role
     go("button", "Import and judge")
     expect(page.locator(".figures")).to_contain_text(f"0 right of {size} scored")
 
-    go("link", "Runs")
-    go("link", "Leaderboard")
+    go("link", "Results")
     row = page.get_by_role("row").filter(has_text="sim-large")
     expect(row).to_contain_text("Screening panel")
     expect(row).to_contain_text("1 marked by hand")

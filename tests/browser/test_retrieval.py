@@ -4,13 +4,12 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.test_journey import fill, follow, press, sees, set_up
+from tests.browser.steps import fill, follow, press, sees
 from tests.grading.retrieval.lab import write_folder
 
 
-def test_a_reranker_is_cancelled_resumed_and_tabled(setup_link, new_page, provider, tmp_path):
-    page = new_page()
-    set_up(page, setup_link)
+def test_a_reranker_is_cancelled_resumed_and_tabled(as_role, provider, tmp_path):
+    page = as_role("Organiser")
     home = page.url
     follow(page, "Endpoints")
     follow(page, "Add an endpoint")
@@ -32,7 +31,9 @@ def test_a_reranker_is_cancelled_resumed_and_tabled(setup_link, new_page, provid
     page.get_by_label("A zip of its").set_input_files(shutil.make_archive(folder, "zip", folder))
     press(page, "Import")
     follow(page, "New run")
-    page.get_by_label("Model", exact=True).select_option(index=1)
+    page.get_by_label("Model", exact=True).select_option(
+        label="second · Rerank endpoint (Cohere, Jina, vLLM, llama.cpp)"
+    )
     provider.options.hold = lambda body: True
     press(page, "Start")
     sees(page, "0 of 16")

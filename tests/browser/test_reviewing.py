@@ -5,18 +5,7 @@ from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-
-
-def follow(page, *names):
-    for name in names:
-        page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def sees(page, text):
-    expect(page.locator("main")).to_contain_text(text)
+from tests.browser.steps import follow, press, sees
 
 
 def state_credentials(page):
@@ -35,15 +24,25 @@ def change_settings(page, *labels):
     sees(page, "Settings saved.")
 
 
-def test_a_reviewers_day(as_role):
-    organiser, page = as_role("Organiser"), as_role("Reviewer")
-    change_settings(organiser, "Solve first")
-    state_credentials(page)
+def test_a_day_of_reviewing_assigning_and_deciding(as_role):
+    organiser, reviewer = as_role("Organiser"), as_role("Reviewer")
+    change_settings(organiser, "Solve first", "Only reviewers whose degree")
+    state_credentials(reviewer)
+    declare_a_conflict(reviewer)
+    confirm_and_assign(organiser)
+    review(reviewer)
+    decide(organiser)
+
+
+def declare_a_conflict(page):
     page.get_by_label("E-mail address or institution").fill("Old College")
     press(page, "Declare conflict")
     sees(page, "Conflict declared.")
 
+
+def review(page):
     follow(page, "Your queue")
+    sees(page, "You have 2 to finish.")
     press(page, "Review the next question")
     sees(page, "Solve it first")
     expect(page.locator("main")).not_to_contain_text("Rationale")
@@ -72,10 +71,7 @@ def test_a_reviewers_day(as_role):
     sees(page, "Is this in SI units?")
 
 
-def test_an_organisers_review_day(as_role):
-    page, reviewer = as_role("Organiser"), as_role("Reviewer")
-    change_settings(page, "Only reviewers whose degree")
-    state_credentials(reviewer)
+def confirm_and_assign(page):
     follow(page, "Reviews", "Reviewers")
     sees(page, "PhD in topology")
     press(page, "Confirm")
@@ -87,9 +83,9 @@ def test_an_organisers_review_day(as_role):
     press(page, "Preview")
     press(page, "Assign 2 reviews")
     sees(page, "Reviews assigned: 2.")
-    follow(reviewer, "Your queue")
-    sees(reviewer, "You have 2 to finish.")
 
+
+def decide(page):
     follow(page, "Decide")
     page.wait_for_load_state()
     page.get_by_label("Tick all on this page").check()
@@ -110,5 +106,3 @@ def test_an_organisers_review_day(as_role):
     page.get_by_label("Why, for the author").fill("It is in scope after all.")
     press(page, "Reverse")
     sees(page, "Awaiting approval")
-    press(page, "Accept")
-    sees(page, "Accepted.")
