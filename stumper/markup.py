@@ -54,6 +54,9 @@ _SAFE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _MAX_TOKENS_FOR_TABLES = 50_000
 _TABLE_OR_CODE = re.compile(r"\n(?:\||```)")
 _FORMULA_WIDTH = 10
+_OBJECT = re.compile("\ufffc")  # A formula's place in an excerpt.
+_UNMARKED = re.compile(r"[^*_`\\\[<]*(?:[ \n]|\Z)")
+_TAG = re.compile(r"<[^>]*>")
 _MAX_BARE_FORMULA = 250
 _TEX_COMMAND = re.compile(r"\\(?:text|math|operatorname)[a-z]*+\{[^{}]*+\}|\\[A-Za-z]{2,}+|[_^]\{")
 # Signs of marked-up maths, code, a file's path, or words and signs that TeX would garble.
@@ -83,19 +86,26 @@ def render_excerpt(text: str, length: int) -> str:
     opening = _TABLE_OR_CODE.split(text[: length * 5].strip(), maxsplit=1)[0]
     formulas: list[str] = []
     source = _lift_maths(_normalise(opening), formulas)
-    plain = nh3.clean(
-        _finish(_MARKDOWN.renderInline(source), ["\ufffc"] * len(formulas)), tags=set()
-    )
     words, pending, room = [], iter(formulas), length
-    for word in unescape(plain).split():
+    for word in _plain_words(source, len(formulas)):
         if room <= 0:
             opening = ""
             break
         kept = word if len(word) <= room + 20 else f"{word[:room]}…"
-        words.append(re.sub("\ufffc", lambda place: next(pending, ""), escape(kept)))
+        words.append(_OBJECT.sub(lambda place: next(pending, ""), escape(kept)))
         room -= len(word) + 1 + _FORMULA_WIDTH * word.count("\ufffc")
     ending = "" if opening == text.strip() else "\xa0…"
     return " ".join(words).replace('"math display"', '"math"') + ending
+
+
+def _plain_words(source: str, formulas: int) -> Iterator[str]:
+    """Most excerpts end before the first sign of Markdown, and then nothing is parsed."""
+    unmarked = _UNMARKED.match(source)
+    start = _PLACE.sub("\ufffc", unmarked[0] if unmarked else "").split()
+    yield from start
+    if not unmarked or unmarked.end() < len(source):
+        html = _finish(_MARKDOWN.renderInline(source), ["\ufffc"] * formulas)
+        yield from unescape(_TAG.sub("", html)).split()[len(start) :]
 
 
 def mark_bare_formula(answer: str) -> str:

@@ -51,11 +51,20 @@ def leaderboard(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 @benchmark_view(*RELEASE_READERS)
 def compare(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     runs = runs_for(request.user, benchmark)
-    newest = [str(pk) for pk in runs.order_by("-pk").values_list("pk", flat=True)[:2]]
-    if len(newest) < 2:
+    releases = {
+        str(pk): release for pk, release in runs.order_by("-pk").values_list("pk", "release")
+    }
+    if len(releases) < 2:
         return render(request, "grading/compare.html")
-    a = request.GET.get("a", newest[1])
-    b = request.GET.get("b", newest[1] if a == newest[0] else newest[0])
+
+    def partner_of(run: str) -> str:
+        """The newest other run, on the same release if there is one."""
+        others = (other for other in releases if other != run)
+        return min(others, key=lambda other: releases[other] != releases.get(run))
+
+    newest = next(iter(releases))
+    a = request.GET.get("a") or partner_of(request.GET.get("b", newest))
+    b = request.GET.get("b") or (partner_of(a) if "a" in request.GET else newest)
     form = PairForm({"a": a, "b": b}, runs=runs, label_suffix="")
     if not form.is_valid():
         raise Http404

@@ -19,7 +19,7 @@ class Model(NamedTuple):
 
 
 MODELS = {
-    "sim-small": Model(0.0, 0.4, 0.5, date(2022, 11, 1), date(2021, 12, 31)),
+    "sim-small": Model(0.0, 0.0, 0.5, date(2022, 11, 1), date(2021, 12, 31)),
     "sim-large": Model(0.0, 0.7, 3, date(2023, 6, 1), date(2022, 12, 31)),
     "sim-next": Model(0.55, 0.95, 5, date(2024, 9, 1), date(2023, 12, 31)),
     "sim-rival": Model(0.35, 0.9, 2, date(2024, 2, 1), date(2022, 12, 31)),
@@ -66,8 +66,8 @@ class Script:
             return "This simulated model knows only the demo's questions.", answer, 20
         if question in self.easy or chance.random() < traits.skill:
             return question.content.rationale, question.content.answer, chance.randrange(60, 100)
-        # The panel's models differ, but for a few questions that show the suspect-key flag.
-        differs = model == PANEL[1] and self.questions.index(question) % 8
+        # Models differ, but for a few questions that make their keys look suspect.
+        differs = model in (PANEL[1], "sim-next") and self.questions.index(question) % 8
         answer, why = question.mistakes[-1 if differs else 0]
         return why, answer, chance.randrange(35, 96)
 

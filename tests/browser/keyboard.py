@@ -2,13 +2,11 @@
 
 from playwright.sync_api import expect
 
-# A guess at the Tab presses to the target, negative for Shift+Tab. It only saves looking after each.
+# A guess at the Tab presses to the target, negative for Shift+Tab. It saves a look after each.
 PRESSES = """(target) => {
     const group = (e) => (e.type == "radio" ? e.name : e);
-    const stops = [...new Set(
-        [...document.querySelectorAll("a[href], button, input, select, textarea, summary, [tabindex]")]
-            .filter((e) => e.tabIndex >= 0 && !e.disabled && e.checkVisibility()).map(group)
-    )];
+    const isStop = (e) => e.tabIndex >= 0 && !e.disabled && e.checkVisibility();
+    const stops = [...new Set([...document.querySelectorAll("*")].filter(isStop).map(group))];
     const active = document.activeElement;
     if (group(active) == group(target)) return 0;
     const here = stops.indexOf(group(active));

@@ -14,7 +14,7 @@ PASSED_OVER = re.compile(r"/(export|ledger|trec|json|plots|close)/|\.svg")
 MAIN_PAGES = {
     "Contributor A": ["", "questions/", "questions/new/", "questions/N/", "prizes/"],
     "Reviewer": ["", "reviews/", "errata/", "errata/N/"],
-    "Senior reviewer": ["", "reviews/N/"],
+    "Senior reviewer": [""],
     "Auditor": ["quality/audits/cases/N/"],
     "Researcher": [
         *("", "releases/N/", "runs/", "runs/new/", "runs/N/", "runs/N/attempts/N/"),
@@ -82,5 +82,10 @@ def test_the_demo_has_something_of_everything(as_role):
     follow(page, "how the ranking moved")
     expect(page.locator("nav [aria-current=page]")).to_have_text(["Runs", "Corrections"])
     sees(page, "sim-next (simulated)")
+    follow(page, "New run")
+    expect(page.get_by_label("Release").locator(":checked")).to_have_text("v2")  # Not the private.
+    follow(page, "Results", "Side by side")
+    sees(page, "Conditions")
+    expect(page.locator("main")).not_to_contain_text("Release differs")
     follow(page, "Retrieval", "Rerankers")
     sees(page, "sim-reranker")

@@ -16,7 +16,7 @@ def test_a_researcher_judges_again_audits_overrules_imports_and_compares(as_role
         assert fits_a_phone(page), page.url
 
     go("link", "Results")
-    go("link", "sim-large")
+    go("link", "sim-small")
     with page.expect_download() as download:
         page.get_by_role("link", name="HLE predictions JSON").click()
     predictions = tmp_path / "predictions.json"
@@ -31,7 +31,7 @@ def test_a_researcher_judges_again_audits_overrules_imports_and_compares(as_role
     go("link", "Audits")
     page.get_by_label("Verdicts to draw").fill("1")
     go("button", "Draw a sample")
-    go("button", "Right")  # This model sat on the panel, so the judge found it wrong.
+    go("button", "Right")  # This model is never right, and the judge said so.
     expect(page.locator(".figures")).to_contain_text("False rejects100.0%")
 
     page.locator("tbody a").click()
@@ -47,7 +47,7 @@ def test_a_researcher_judges_again_audits_overrules_imports_and_compares(as_role
     expect(page.locator(".figures")).to_contain_text(f"0 right of {size} scored")
 
     go("link", "Results")
-    row = page.get_by_role("row").filter(has_text="sim-large")
+    row = page.get_by_role("row").filter(has_text="sim-small")
     expect(row).to_contain_text("Screening panel")
     expect(row).to_contain_text("1 marked by hand")
     expect(page.get_by_text("These runs had different prompts")).to_be_visible()

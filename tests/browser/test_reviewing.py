@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import follow, press, sees
+from tests.browser.steps import axe_findings, follow, press, sees
 
 
 def state_credentials(page):
@@ -43,11 +43,12 @@ def declare_a_conflict(page):
 def review(page):
     follow(page, "Your queue")
     sees(page, "You have 2 to finish.")
-    press(page, "Review the next question")
+    press(page, "Carry on reviewing")
     sees(page, "Solve it first")
     expect(page.locator("main")).not_to_contain_text("Rationale")
     press(page, "I cannot solve it")
     sees(page, "Rationale")
+    assert axe_findings(page) == []
     first = page.url
 
     page.wait_for_load_state()

@@ -119,7 +119,7 @@ def test_saturation_follows_release_dates_and_leaves_the_unscored_out(lab, api, 
     assert [row["difficulty"] for row in rows] == pytest.approx(expected)
     lines = content_of(page.get(lab.url("difficulty-export"))).decode().splitlines()
     assert lines[1].startswith(rows[3]["id"]) and lines[-1].startswith(rows[4]["id"])
-    assert "solved by no model: 1 of 4" in page.get(lab.url("saturation")).text
+    assert ">1 of 4<" in page.get(lab.url("saturation")).text
 
 
 def test_only_those_who_may_read_a_release_see_its_slices(
