@@ -8,8 +8,10 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce, Length, NullIf
 from django.db.models.lookups import LessThan
 
+from grading.keeping import kept_for
 from grading.metrics import Headline, Outcomes, breakdown
 from grading.models import Run
+from grading.results import OUTCOME
 from grading.usage import Usage, usage_by
 from stumper.errors import InputError
 
@@ -77,8 +79,12 @@ class Group:
 def groups_of(run: Run, by: str) -> list[Group]:
     if by not in DIMENSIONS:
         raise InputError(f"A run can be split by: {', '.join(DIMENSIONS)}.")
+    return kept_for(("groups", by), [run], lambda: _read(run, by))
+
+
+def _read(run: Run, by: str) -> list[Group]:
     attempts = run.job.attempts.annotate(group=DIMENSIONS[by].expression)
-    rows = list(attempts.order_by("pk").values_list("problem", "correct", "confidence", "group"))
+    rows = list(attempts.order_by("pk").values_list(*OUTCOME, "group"))
     figures = breakdown(Outcomes.from_rows(row[:3] for row in rows), [row[3] for row in rows])
     usage = usage_by(attempts, "group")
     labels = sorted(figures, key=BY_LENGTH.index if by == "length" else str.casefold)

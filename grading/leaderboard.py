@@ -9,12 +9,14 @@ from django.db.models import QuerySet
 from curation.models import ModelPolicy, Release, Screening
 from curation.screening.results import panel_jobs
 from grading.conditions import settings_of
+from grading.keeping import key_for
 from grading.metrics import shared_ranks
 from grading.models import Run
 from grading.results import Result, results_of
 from stumper.inference.models import Job
 from stumper.inference.prompts import JUDGE_PROMPT_NAME
 from stumper.inference.protocols import Protocol
+from stumper.keeping import kept
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def leaderboard_of(
     """One entry for each model and prompt among `runs`."""
     every = list(runs.filter(release=release).order_by("pk"))
     wanted, prompts = _of_one_protocol(every, prompt)
-    has_images = release.items.exclude(revision__image="").exists()
+    has_images = release.has_images
     results, panel = results_of(wanted, text_only=text_only and has_images), panel_of(release)
     entries = [
         Entry(
@@ -119,16 +121,22 @@ def _one_for_each_model(entries: Sequence[Entry], release: Release) -> list[Entr
 def _ranked(entries: list[Entry]) -> list[Entry]:
     entries.sort(key=lambda e: (-(e.result.figures.accuracy_all or 0), e.run.pk))
     complete = [entry for entry in entries if not entry.why_unranked]
-    ranks = shared_ranks([entry.result.outcomes for entry in complete])
+    key = key_for("ranks", *(entry.result.key for entry in complete))
+    ranks = kept(key, lambda: shared_ranks([entry.result.outcomes for entry in complete]))
     ranked = [replace(entry, rank=rank) for entry, rank in zip(complete, ranks, strict=True)]
     return ranked + [entry for entry in entries if entry.why_unranked]
 
 
 def panel_of(release: Release) -> set[str]:
     """The ids of the models that screened any version of any of its questions."""
-    questions = release.items.values("revision__question")
-    screening = panel_jobs(Screening.objects.filter(revision__question__in=questions))
-    return set(screening.values_list("model__model_id", flat=True).distinct())
+
+    def read() -> set[str]:
+        questions = release.items.values("revision__question")
+        jobs = panel_jobs(Screening.objects.filter(revision__question__in=questions))
+        return set(jobs.values_list("model__model_id", flat=True).distinct())
+
+    screened = Screening.jobs.through.objects.count()  # These rows are only ever added.
+    return kept(("panel", release.pk, release.sealed_at, screened), read)
 
 
 def describe_leaderboard(board: Leaderboard) -> dict[str, Any]:

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from curation.models import Revision
 from grading.conditions import conditions_of
+from grading.keeping import kept_for
 from grading.metrics import Comparison, compare
 from grading.models import Run
-from grading.reports import outcomes_of
-from grading.results import IS_OPEN
+from grading.results import IS_OPEN, result_of
 from stumper.inference.models import Attempt
+from stumper.keeping import kept
 
 # The conditions that should be equal, if the difference is to be the models' alone.
 LIKE_FOR_LIKE = ("Prompt", "Marking", "Release")
@@ -46,14 +47,18 @@ class Difference(NamedTuple):
 
 def pair_up(a: Run, b: Run) -> Pair:
     """On the questions that both completed, so that an outage counts against neither."""
+    return Pair(a, b, *kept_for("pair", [a, b], lambda: _compare(a, b)))
+
+
+def _compare(a: Run, b: Run) -> tuple[Comparison | None, int, tuple[int, int]]:
     open_attempts = Attempt.objects.filter(IS_OPEN, job__in=[a.job_id, b.job_id])
     unsettled = set(open_attempts.values_list("problem", flat=True))
-    ours, theirs = outcomes_of(a), outcomes_of(b)
+    ours, theirs = result_of(a).outcomes, result_of(b).outcomes
     asked = {*ours.question_ids, *theirs.question_ids}
     shared = set(ours.question_ids).intersection(theirs.question_ids) - unsettled
     ours, theirs = ours.on(shared), theirs.on(shared)
     unscored = int((~ours.scored).sum()), int((~theirs.scored).sum())
-    return Pair(a, b, compare(ours, theirs), len(asked - shared), unscored)
+    return compare(ours, theirs), len(asked - shared), unscored
 
 
 def differences(pair: Pair, problems: Sequence[int]) -> list[Difference]:
@@ -66,10 +71,11 @@ def differences(pair: Pair, problems: Sequence[int]) -> list[Difference]:
 
 
 def describe_pair(pair: Pair) -> dict[str, Any]:
-    figures = pair.comparison and asdict(pair.comparison)
+    figures = pair.comparison and vars(pair.comparison).copy()
     if figures:
         released = Revision.objects.filter(release_items__release=pair.a.release_id)
-        uids = dict(released.values_list("pk", "question__uid"))
+        key = ("question names", pair.a.release_id, pair.a.release.sealed_at)
+        uids = kept(key, lambda: dict(released.values_list("pk", "question__uid")))
         figures |= {side: [uids[pk] for pk in figures[side]] for side in ("a_better", "b_better")}
     return {
         "a": pair.a.pk,

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from curation.actions.uploads import discard_old_uploads
+from grading.preparing import Preparer
 from grading.rescoring.following import follow_corrections_in_background
 from grading.retrieval.supervisor import Supervisor
-from grading.suspects.actions import check_finished_runs
 from reviewers.actions.auditors import chase_audits
 from reviewers.actions.chasing import chase_reviews
 from reviewers.errata.referring import chase_reports
@@ -29,13 +29,15 @@ class Chore:
         return is_due
 
 
+PREPARER = Preparer()
 CHORES = (
     Chore(send_mail_in_background, 2),
     Chore(Supervisor().attend_to_retrieval_runs, 2),
     Chore(follow_corrections_in_background, 2),
     Chore(leave_heartbeat, HEARTBEAT_SECONDS),
     Chore(chase_reviews, 60),
-    Chore(check_finished_runs, 60),
+    Chore(PREPARER.prepare_figures, 5),
+    Chore(PREPARER.check_finished_runs, 60),
     Chore(chase_reports, 60),
     Chore(chase_audits, 600),
     Chore(discard_old_uploads, 600),

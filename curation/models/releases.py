@@ -5,6 +5,8 @@ from curation.models.questions import Question, Revision
 from stumper.accounts.models import Benchmark, User
 from stumper.records import Permanent
 
+WITH_IMAGE = "With an image"
+
 
 class Release(Permanent):
     benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="releases")
@@ -30,6 +32,10 @@ class Release(Permanent):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_images(self) -> bool:
+        return any(image == WITH_IMAGE for _, _, image, _ in self.strata)
 
 
 class ReleaseItem(Permanent):

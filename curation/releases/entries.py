@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 
 from curation.models import Release, Revision
-from curation.models.releases import Sample
+from curation.models.releases import WITH_IMAGE, Sample
 
 KINDS_OF_SLICE = {"category": "Category", "answer_type": "Answer type", "image": "Images"}
 
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     def stratum(self) -> tuple[str, str, str]:
         """Its slice of each of KINDS_OF_SLICE."""
         answer_type = "Exact match" if self.is_exact else "Multiple choice"
-        return self.category, answer_type, "Text only" if self.is_text_only else "With an image"
+        return self.category, answer_type, "Text only" if self.is_text_only else WITH_IMAGE
 
 
 def entries_of(revisions: QuerySet[Revision]) -> list[Entry]:

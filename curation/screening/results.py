@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import F, QuerySet, prefetch_related_objects
 
 from curation.models import Revision, Screening, State
 from curation.models.screening import ChoiceRule
@@ -17,11 +17,10 @@ def latest_screening(revision: Revision) -> Screening | None:
 
 def panel_jobs(screenings: QuerySet[Screening]) -> QuerySet[Job]:
     """The jobs that questions had to stump: no pool's reports, and no advice."""
-    tries = screenings.filter(is_report=False)
-    jobs = Job.objects.filter(screenings__in=tries)
+    links = Screening.jobs.through.objects.filter(screening__in=screenings.filter(is_report=False))
     for adviser in ("search_job", "key_job"):
-        jobs = jobs.exclude(pk__in=tries.exclude(**{adviser: None}).values(adviser))
-    return jobs
+        links = links.exclude(**{f"screening__{adviser}": F("job")})
+    return Job.objects.filter(pk__in=links.values("job"))
 
 
 def can_be_disputed(screening: Screening, attempt: Attempt) -> bool:

@@ -7,13 +7,12 @@ from grading.conditions import conditions_of
 from grading.exports.typesetting import Table, as_latex, as_markdown
 from grading.groups import DIMENSIONS, groups_of
 from grading.leaderboard import panel_of
-from grading.metrics import CalibrationReport, Headline, calibration_report, headline
+from grading.metrics import CalibrationReport, Headline
 from grading.models import Run
-from grading.reports import outcomes_of
+from grading.reports import calibration_of
+from grading.results import result_of
 from grading.tools.marks import passes_of
 from stumper.errors import InputError
-from stumper.inference.outcomes import Source
-from stumper.inference.progress import progress_of
 
 PANEL_NOTE = "Sat on the screening panel: the questions were picked to defeat it."
 FIGURES = ("Questions", "Unscored", "Accuracy (%)", "95% interval", "RMS calibration error (%)")
@@ -34,16 +33,17 @@ def figure_cells(figures: Headline) -> list[str]:
 
 def run_table(run: Run, by: str = "category") -> Table:
     rows = [[group.label, *figure_cells(group.figures)] for group in groups_of(run, by)]
-    rows.append(["All", *figure_cells(headline(outcomes_of(run)))])
+    result = result_of(run)
+    rows.append(["All", *figure_cells(result.figures)])
     conditions = " ".join(f"{name}: {value}." for name, value in conditions_of(run).items())
     notes = [conditions, ACCURACY_NOTE]
     if passes := passes_of(run):
         notes.append(" ".join(f"{name}: {value}." for name, value in passes.in_words.items()))
-    if by_hand := run.job.attempts.filter(verdict__source=Source.PERSON).count():
+    if by_hand := result.marked_by_hand:
         notes.append(f"Attempts marked by hand: {by_hand:,}.")
     if run.job.model.model_id in panel_of(run.release):
         notes.append(PANEL_NOTE)
-    if not progress_of(run.job).is_complete:
+    if result.open:
         notes.insert(0, "This run is incomplete.")
     return Table([DIMENSIONS[by].label, *FIGURES], rows, 1, notes)
 
@@ -65,6 +65,6 @@ def risk_coverage(run: Run) -> list[str]:
 
 
 def _calibration(run: Run) -> CalibrationReport:
-    if report := calibration_report(outcomes_of(run)):
+    if report := calibration_of(run):
         return report
     raise InputError("No scored attempt states a confidence, so there is nothing to plot.")

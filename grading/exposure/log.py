@@ -8,7 +8,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from curation.models import Question, Release
-from grading.exposure.sources import Party, exposures_of
+from grading.exposure.sources import Party, Seen, explained, records, transfers
+from grading.exposure.tallies import tallies_of, tally
+from stumper.bulk import batches
 from stumper.errors import InputError
 from stumper.tables import csv_lines
 
@@ -28,19 +30,31 @@ class Witness:
 
 
 def questions_in(release: Release, uid: str = "") -> QuerySet[Question]:
-    questions = Question.objects.filter(pk__in=release.items.values("revision__question"))
-    if uid and not (questions := questions.filter(uid=uid)).exists():
+    if not uid:
+        return Question.objects.filter(pk__in=release.items.values("revision__question"))
+    questions: QuerySet[Question] = release.benchmark.questions.filter(uid=uid)
+    if not release.items.filter(revision__question__in=questions).exists():
         raise InputError(f"{release} has no question with that id.")
     return questions
 
 
+def _every_sighting(release: Release, questions: QuerySet[Question]) -> Iterator[Seen]:
+    ids = questions.values("pk")
+    for read in (*(s.read for s in records()), *(r for _, r in transfers(release.benchmark))):
+        yield from read(ids)
+
+
 def witnesses_of(release: Release, uid: str = "") -> list[Witness]:
     """Providers first, and those who have seen the most."""
+    one = uid and [tally(_every_sighting(release, questions_in(release, uid)))]
+    seen = [each for found in one or tallies_of(release) for each in found.items()]
+    words = explained({way for way, _ in seen})
     found: dict[Party, Witness] = {}
-    for question, party, how, at in exposures_of(release.benchmark, questions_in(release, uid)):
+    for way, (questions, at) in seen:
+        party, how = words[way]
         witness = found.get(party) or found.setdefault(party, Witness(party, at))
         witness.first_at = min(witness.first_at, at)
-        witness.questions.add(question)
+        witness.questions.update(questions)
         witness.ways.add(how)
     return sorted(
         found.values(), key=lambda w: (w.party.kind == "person", -len(w.questions), w.party)
@@ -66,8 +80,12 @@ def describe_exposure(release: Release, uid: str = "") -> dict[str, Any]:
 def exposure_csv(release: Release, uid: str = "") -> Iterator[str]:
     questions = questions_in(release, uid)
     uids = dict(questions.values_list("pk", "uid"))
-    rows = (
-        [uids[question], *party, how, at.isoformat()]
-        for question, party, how, at in exposures_of(release.benchmark, questions)
-    )
-    return csv_lines(COLUMNS, rows)
+
+    def rows() -> Iterator[list[str]]:
+        for batch in batches(_every_sighting(release, questions), 5000):
+            words = explained({way for _, way, _ in batch})
+            for question, way, at in batch:
+                party, how = words[way]
+                yield [uids[question], *party, how, at.isoformat()]
+
+    return csv_lines(COLUMNS, rows())

@@ -1,14 +1,15 @@
-"""Who has seen a question, in any of its revisions, from the records that tell."""
+"""The records that tell who has seen a question, in any of its revisions."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from django.db.models import Min, QuerySet
 
-from curation.models import Assignment, Question, ReleaseItem, Revision
+from curation.models import Assignment, ReleaseItem, Revision
 from curation.models.errata import Referral
 from curation.models.releases import Sample
 from grading.models import Sighting
@@ -16,7 +17,10 @@ from stumper.accounts.models import Benchmark, User
 from stumper.inference.models import Call, Job, ModelConfig
 
 LONGEST_IMPORT = timedelta(hours=1)
-QUESTION_OF_CALL = "attempt__problem__revision__question"
+CALL = "Call"
+# How, and to whom: nobody in particular, a person's id, or the ids and purpose of a call.
+Way = tuple[Any, ...]
+Seen = tuple[int, Way, datetime]  # A question's id, and the first time.
 
 
 class Party(NamedTuple):
@@ -25,96 +29,97 @@ class Party(NamedTuple):
     address: str
 
 
-class Exposure(NamedTuple):
-    question: int
-    party: Party
+class Records(NamedTuple):
     how: str
-    at: datetime  # The first time.
+    rows: QuerySet
+    question: str  # This and the next two are paths from a row.
+    when: str
+    who: tuple[str, ...] = ()
+    only_grow: bool = True  # What a row tells never changes.
+
+    def read(self, ids: QuerySet | None, **among: int) -> Iterator[Seen]:
+        rows = self.rows.filter(**among).order_by()
+        rows = rows if ids is None else rows.filter(**{f"{self.question}__in": ids})
+        firsts = rows.values_list(self.question, *self.who).annotate(first=Min(self.when))
+        return ((row[0], (self.how, *row[1:-1]), row[-1]) for row in firsts.iterator(5000))
 
 
-Seen = tuple[int, int, str, datetime]  # The question, the person, how and when.
-RESEARCHERS = Party("group", "Every researcher", "")
-
-
-def exposures_of(benchmark: Benchmark, questions: QuerySet[Question]) -> Iterator[Exposure]:
-    ids = questions.values("pk")
-    seen = [*_in_their_work(ids), *_imports(benchmark, ids), *_exports(benchmark, ids)]
-    people = User.objects.in_bulk({user for _, user, _, _ in seen})
-    parties = {pk: Party("person", user.name, user.email) for pk, user in people.items()}
-    yield from (Exposure(question, parties[user], how, at) for question, user, how, at in seen)
-    yield from _releases(ids)
-    yield from _calls(ids)
-
-
-def _first(rows: QuerySet, question: str, ids: QuerySet, when: str, *others: str) -> Iterator[Any]:
-    among = rows.filter(**{f"{question}__in": ids}).order_by()
-    yield from among.values_list(question, *others).annotate(first=Min(when)).iterator(5000)
-
-
-def _in_their_work(ids: QuerySet) -> Iterator[Seen]:
+def records() -> list[Records]:
+    """Failed calls count: the question had been sent."""
     written = Revision.objects.filter(question__author__isnull=False)
     shared = Revision.objects.filter(question__coauthors__isnull=False)
-    for how, rows, question, person, when in (
-        ("Author", written, "question", "question__author", "created_at"),
-        ("Co-author", shared, "question", "question__coauthors__user", "created_at"),
-        ("Reviewer", Assignment.objects.all(), "revision__question", "reviewer", "assigned_at"),
-        ("Error report", Referral.objects.all(), "report__revision__question", "reviewer", "at"),
-        ("Page, API or command", Sighting.objects.all(), "question", "user", "at"),
-    ):
-        yield from (
-            (pk, user, how, at) for pk, user, at in _first(rows, question, ids, when, person)
-        )
+    public = ReleaseItem.objects.filter(release__is_private=False)
+    revised, reviewer = "revision__question", ("reviewer",)
+    called = ("model", "attempt__job__model", "attempt__job__purpose")
+    return [
+        Records("Author", written, "question", "created_at", ("question__author",)),
+        Records(
+            "Co-author", shared, "question", "created_at", ("question__coauthors__user",), False
+        ),
+        Records("Reviewer", Assignment.objects.all(), revised, "assigned_at", reviewer),
+        Records("Error report", Referral.objects.all(), f"report__{revised}", "at", reviewer),
+        Records("Page, API or command", Sighting.objects.all(), "question", "at", ("user",)),
+        Records("Public release", public, revised, "release__sealed_at"),
+        Records("Sample", Sample.objects.all(), revised, "release__sealed_at"),
+        Records(CALL, Call.objects.all(), f"attempt__problem__{revised}", "at", called),
+    ]
 
 
-def _imports(benchmark: Benchmark, ids: QuerySet) -> Iterator[Seen]:
+Event = tuple[datetime, int, str, str]  # When, who, its kind and its subject.
+Reader = Callable[[QuerySet], Iterable[Seen]]
+
+
+def transfers(benchmark: Benchmark) -> list[tuple[list[Event], Reader]]:
+    """Imports and exports: their entries in the audit log, and what follows from those."""
+    kinds = ("questions.imported", "questions.exported", "release.exported")
+    logged = benchmark.events.filter(kind__in=kinds, actor__isnull=False)
+    events: list[Any] = sorted(logged.values_list("at", "actor", "kind", "subject"))
+    imports = [event for event in events if event[2] == kinds[0]]
+    exports = [event for event in events if event[2] != kinds[0]]
+    return [(imports, partial(_imported, imports)), (exports, partial(_exported, exports))]
+
+
+def _imported(imports: list[Event], ids: QuerySet) -> Iterator[Seen]:
     """An import is logged as it ends, so a revision belongs to the next one after it."""
-    events = benchmark.events.filter(kind="questions.imported", actor__isnull=False)
-    imports = list(events.order_by("at").values_list("at", "actor"))
     revisions = Revision.objects.filter(question__in=ids, question__author=None)
     first: dict[tuple[int, int], datetime] = {}
     for question, at in revisions.order_by("pk").values_list("question", "created_at"):
-        place = bisect_left(imports, (at, 0))
+        place = bisect_left(imports, (at,))
         if place < len(imports) and imports[place][0] - at < LONGEST_IMPORT:
             first.setdefault((question, imports[place][1]), at)
-    yield from ((question, user, "Import", at) for (question, user), at in first.items())
+    return ((question, ("Import", user), at) for (question, user), at in first.items())
 
 
-def _exports(benchmark: Benchmark, ids: QuerySet) -> Iterator[Seen]:
+def _exported(exports: list[Event], ids: QuerySet) -> Iterator[Seen]:
     revisions = Revision.objects.filter(question__in=ids)
-    kinds = ("questions.exported", "release.exported")
-    events = benchmark.events.filter(kind__in=kinds, actor__isnull=False).order_by("pk")
     first: dict[tuple[int, int], datetime] = {}
     repeated = set()
-    for event in events:
-        user = event.actor_id or 0
-        if event.kind == "questions.exported":
-            shown = revisions.filter(created_at__lte=event.at)
-        elif (user, event.subject) not in repeated:
-            repeated.add((user, event.subject))
-            shown = revisions.filter(release_items__release=int(event.subject.partition(":")[2]))
+    for at, user, kind, subject in exports:
+        if kind == "questions.exported":
+            shown = revisions.filter(created_at__lte=at)
+        elif (user, subject) not in repeated:
+            repeated.add((user, subject))
+            shown = revisions.filter(release_items__release=int(subject.partition(":")[2]))
         else:
             continue
         for question in shown.values_list("question", flat=True):
-            first.setdefault((question, user), event.at)
-    yield from ((*key, "Export", at) for key, at in first.items())
+            first.setdefault((question, user), at)
+    return ((question, ("Export", user), at) for (question, user), at in first.items())
 
 
-def _releases(ids: QuerySet) -> Iterator[Exposure]:
-    public = ReleaseItem.objects.filter(release__is_private=False)
-    for how, rows in (("Public release", public), ("Sample", Sample.objects.all())):
-        for question, at in _first(rows, "revision__question", ids, "release__sealed_at"):
-            yield Exposure(question, RESEARCHERS, how, at)
-
-
-def _calls(ids: QuerySet) -> Iterator[Exposure]:
-    """Failed calls count: the question had been sent."""
+def explained(ways: Collection[Way]) -> dict[Way, tuple[Party, str]]:
+    """The party and the words for each, with the names that hold now."""
+    ids = {way[1] for way in ways if len(way) == 2}
+    named = User.objects.filter(pk__in=ids).values_list("pk", "name", "email")
+    people = {pk: Party("person", name, email) for pk, name, email in named}
     models = ModelConfig.objects.select_related("endpoint").in_bulk()
-    others = ("model", "attempt__job__model", "attempt__job__purpose")
-    known: dict[tuple[int, ...], tuple[Party, str]] = {}
-    for row in _first(Call.objects.all(), QUESTION_OF_CALL, ids, "at", *others):
-        if (key := row[1:-1]) not in known:
-            known[key] = _receiver(models[key[0]], is_judge=key[0] != key[1], purpose=key[2])
-        yield Exposure(row[0], *known[key], row[-1])
+
+    def explain(how: str, *who: int) -> tuple[Party, str]:
+        if how == CALL:
+            return _receiver(models[who[0]], is_judge=who[0] != who[1], purpose=who[2])
+        return people[who[0]] if who else Party("group", "Every researcher", ""), how
+
+    return {way: explain(*way) for way in ways}
 
 
 def _receiver(model: ModelConfig, *, is_judge: bool, purpose: int) -> tuple[Party, str]:

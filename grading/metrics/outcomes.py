@@ -1,5 +1,6 @@
 from collections.abc import Container, Hashable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -27,9 +28,13 @@ class Outcomes:
     @classmethod
     def from_rows(cls, rows: Iterable[Row]) -> Self:
         positions: dict[Hashable, int] = {}
-        placed = ((positions.setdefault(key, len(positions)), *rest) for key, *rest in rows)
-        # NumPy reads None as NaN; the masks take over from there.
-        question, correct, confidence = np.fromiter(placed, dtype=(float, 3)).T
+        parts, rows = [np.empty((3, 0))], iter(rows)
+        while batch := list(islice(rows, 5000)):
+            keys, *marks = zip(*batch, strict=True)
+            placed = [positions.setdefault(key, len(positions)) for key in keys]
+            # NumPy reads None as NaN; the masks take over from there.
+            parts.append(np.array([placed, *marks], float))
+        question, correct, confidence = np.concatenate(parts, axis=1)
         if ((confidence < 0) | (confidence > 100)).any():
             raise ValueError("A confidence must be from 0 to 100.")
         scored = ~np.isnan(correct)

@@ -54,7 +54,7 @@ def standings_of(board: Leaderboard) -> Standings:
 def _paired(board: Leaderboard, private: Release) -> dict[int, Total]:
     totals = totals_of(private)
     # The text-only part of a whole run is a slice, and would give away the rest too.
-    if board.text_only and private.items.exclude(revision__image="").exists():
+    if board.text_only and private.has_images:
         totals = [total for total in totals if total.run.is_text_only]
     by_contestant = {contestant(total.run): total for total in reversed(totals)}
     return {

@@ -1,14 +1,17 @@
 """New and reworded questions cost money, so they wait until a person has seen the price."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Count
 
 from curation.models import Release
 from grading.access import require_reader, runs_for
-from grading.estimates import estimate_items
+from grading.estimates import estimate_of, size_of
+from grading.keeping import kept_by_run
 from grading.models import Run
+from grading.results import results_of
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import User
@@ -30,18 +33,29 @@ class Bill:
 def bills_of(user: User, release: Release) -> list[Bill]:
     """One for each run that has questions to ask."""
     runs = runs_for(user, release.benchmark).filter(release=release, origins__isnull=False)
-    unasked = Attempt.objects.filter(reason=Reason.NOT_ASKED)
-    calls = dict(
-        unasked.filter(job__in=runs.values("job")).values_list("job").annotate(Count("pk"))
-    )
-    approved = set(approved_models(release.benchmark))
+    carried = list(runs.distinct().order_by("pk"))
+    unasked = unasked_of(carried)
+    owing = [run for run in carried if unasked[run.pk]]
+    approved, results = set(approved_models(release.benchmark)), results_of(owing, text_only=False)
     bills = []
-    for run in runs.filter(job__in=calls).distinct().order_by("pk"):
-        items = release.items.filter(revision__in=unasked.filter(job=run.job).values("problem"))
-        estimate = estimate_items(items, release, run.job.model, 1, run.job.tool_settings)
-        cost = estimate.cost and estimate.cost * calls[run.job_id] / items.count()
-        bills.append(Bill(run, calls[run.job_id], cost, _obstacle(run, approved)))
+    for run in owing:
+        size, usage = unasked[run.pk], results[run.pk].usage
+        usual = {"completion": usage.completion_tokens, "input": usage.input_tokens}
+        estimate = estimate_of(size, usual, run.job.model, 1, run.job.tool_settings)
+        bills.append(Bill(run, estimate.calls, estimate.cost, _obstacle(run, approved)))
     return bills
+
+
+def unasked_of(runs: Sequence[Run]) -> dict[int, dict[str, int]]:
+    """By run, the size of what it has not asked. Empty if that is nothing."""
+
+    def read(new: Sequence[Run]) -> dict[int, dict[str, int]]:
+        unasked = Attempt.objects.filter(job__in=[r.job_id for r in new], reason=Reason.NOT_ASKED)
+        rows: Iterable[Any] = unasked.values("job").annotate(**size_of("problem"))
+        sizes = {row["job"]: row for row in rows}
+        return {run.pk: sizes.get(run.job_id, {}) for run in new}
+
+    return kept_by_run("unasked", runs, read)
 
 
 def _obstacle(run: Run, approved: set) -> str:

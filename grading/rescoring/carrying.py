@@ -46,15 +46,11 @@ def carry_over(source: Run, release: Release) -> None:
 
 
 def _is_text_only(source: Run, release: Release) -> bool:
-    if source.job.describes_images or not _has_images(release):
+    if source.job.describes_images or not release.has_images:
         return False
     # A file of predictions shows only by its replies whether its model could see.
-    saw_images = not source.is_text_only and _has_images(source.release)
+    saw_images = not source.is_text_only and source.release.has_images
     return source.is_text_only or not (saw_images or source.job.model.sees_images)
-
-
-def _has_images(release: Release) -> bool:
-    return release.items.exclude(revision__image="").exists()
 
 
 def _obstacle(job: Job, items: QuerySet[ReleaseItem]) -> str:

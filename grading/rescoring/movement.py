@@ -1,17 +1,22 @@
 """How the ranking moved from one release to the next."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
+
+from django.db.models import QuerySet
 
 from curation.models import Release
 from grading.access import runs_for
 from grading.exports.typesetting import Table
+from grading.keeping import kept_by_run
 from grading.leaderboard import leaderboard_of
-from grading.metrics import Outcomes
+from grading.metrics import Headline, headline
 from grading.models import Run
 from grading.rescoring.asking import Bill
 from grading.results import IS_OPEN, results_of
+from stumper import keeping
 from stumper.accounts.models import User
 from stumper.filters import percent
 from stumper.inference.models import Attempt
@@ -49,33 +54,39 @@ class Movement:
 def movement_of(
     user: User, release: Release, *, text_only: bool = False, prompt: str = ""
 ) -> Movement:
+    return movement_among(runs_for(user, release.benchmark), release, text_only, prompt)
+
+
+def movement_among(
+    runs: QuerySet[Run], release: Release, text_only: bool = False, prompt: str = ""
+) -> Movement:
     """Of the runs that are ranked on the release before."""
     assert release.previous
-    runs = runs_for(user, release.benchmark)
     old = leaderboard_of(release.previous, runs, text_only=text_only, prompt=prompt)
     ranked = [entry for entry in old.entries if entry.rank]
     links = {link.source_id: link for link in release.rescorings.all()}
     by_id = runs.filter(release=release).in_bulk()
     new = {pk: by_id[link.run_id] for pk, link in links.items() if link.run_id}
-    results = results_of(list(new.values()), text_only=text_only)
+    results = results_of(list(new.values()), text_only=text_only and release.has_images)
 
     kept = _kept_questions(release, text_only)
-    unsettled = Attempt.objects.filter(IS_OPEN, job__in=[run.job_id for run in new.values()])
-    behind = {job for job, problem in unsettled.values_list("job", "problem") if problem in kept}
-    on_kept, on_all = {}, {}
+    on_kept, on_all, behind = {}, {}, set()
+    settled = kept_by_run(("on kept", text_only), list(new.values()), partial(_on, kept))
     for pk in (entry.run.pk for entry in ranked):
         if (run := new.get(pk)) and (result := results.get(run.pk)):
-            if kept and run.job_id not in behind:
-                on_kept[pk] = result.outcomes.on(kept)
+            if (figures := settled[run.pk]) is None:
+                behind.add(run.job_id)
+            elif figures.questions:
+                on_kept[pk] = figures
             if not result.open and (text_only or not run.is_text_only):
-                on_all[pk] = result.outcomes
+                on_all[pk] = result.figures
 
-    before = _scores({entry.run.pk: entry.result.outcomes for entry in ranked})
+    before = _scores({entry.run.pk: entry.result.figures for entry in ranked})
     corrected, after = _scores(on_kept), _scores(on_all)
     is_provisional = len(after) < len(corrected)
     now = corrected if is_provisional else after
     # Among the same runs, or a run that is late would seem to let the others past.
-    then = _scores({e.run.pk: e.result.outcomes for e in ranked if e.run.pk in now})
+    then = _scores({e.run.pk: e.result.figures for e in ranked if e.run.pk in now})
     moves = []
     for source in (entry.run for entry in ranked):
         pk, run = source.pk, new.get(source.pk)
@@ -94,7 +105,19 @@ def _kept_questions(release: Release, text_only: bool) -> set[int]:
     assert release.previous
     items = release.items.filter(revision__image="") if text_only else release.items.all()
     asked = release.previous.items.values("revision__prompt_hash")
-    return set(items.filter(revision__prompt_hash__in=asked).values_list("revision", flat=True))
+    ids = items.filter(revision__prompt_hash__in=asked).values_list("revision", flat=True)
+    return keeping.kept(("kept", release.pk, release.sealed_at, text_only), lambda: set(ids))
+
+
+def _on(kept: set[int], runs: Sequence[Run]) -> dict[int, Headline | None]:
+    """None for a run that has yet to settle some of these questions."""
+    unsettled = Attempt.objects.filter(IS_OPEN, job__in=[run.job_id for run in runs])
+    behind = {job for job, problem in unsettled.values_list("job", "problem") if problem in kept}
+    results = results_of(runs, text_only=False)
+    return {
+        run.pk: None if run.job_id in behind else headline(results[run.pk].outcomes.on(kept))
+        for run in runs
+    }
 
 
 def _why_incomplete(run: Run, *, is_behind: bool) -> str:
@@ -107,12 +130,12 @@ def _why_incomplete(run: Run, *, is_behind: bool) -> str:
     return "It cannot see the new images." if run.is_text_only else "New questions are unscored."
 
 
-def _scores(outcomes: Mapping[int, Outcomes]) -> dict[int, Score]:
-    shares = {pk: 100 * int(each.right.sum()) / len(each) for pk, each in outcomes.items()}
+def _scores(figures: Mapping[int, Headline]) -> dict[int, Score]:
+    shares = {pk: each.accuracy_all or 0.0 for pk, each in figures.items()}
     return {
         pk: Score(
             accuracy_all=share,
-            unscored=int((~outcomes[pk].scored).sum()),
+            unscored=figures[pk].unscored,
             place=1 + sum(other > share for other in shares.values()),
         )
         for pk, share in shares.items()

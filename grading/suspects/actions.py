@@ -10,6 +10,7 @@ from curation.actions.reporting import add_claim, other_key, questions_in_use
 from curation.content import MAX_TEXT_LENGTH
 from curation.models import Claim, ErrorReport, Revision
 from curation.models.errata import RunCheck
+from grading.keeping import STATE
 from grading.models import Run
 from stumper.accounts.access import organiser_ids, require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
@@ -22,13 +23,20 @@ from stumper.notices.actions import notify_once
 MOST_OPEN = 100  # So that the runs cannot bury the readers' reports.
 
 
-def check_finished_runs() -> None:
-    """Workers call this now and then. Any number may do so at once."""
+def unchecked_benchmarks() -> list[Benchmark]:
+    found = []
     for benchmark in Benchmark.objects.filter(pk__in=Run.objects.values("benchmark")):
         last = RunCheck.objects.filter(benchmark=benchmark).first()
         is_new = not last or last.fingerprint != _fingerprint(benchmark)
         if is_new or (last and last.held_back and _room(benchmark) >= MOST_OPEN / 2):
-            _check(benchmark)
+            found.append(benchmark)
+    return found
+
+
+def check_finished_runs() -> None:
+    """Any number of workers may do this at once."""
+    for benchmark in unchecked_benchmarks():
+        _check(benchmark)
 
 
 def check_runs(*, actor: User, benchmark: Benchmark) -> RunCheck:
@@ -49,9 +57,7 @@ def _finished(benchmark: Benchmark) -> QuerySet[Run]:
 
 
 def _fingerprint(benchmark: Benchmark) -> str:
-    """Only a retry or a person can change a finished run, and each leaves its time."""
-    runs = _finished(benchmark).order_by("pk")
-    return digest(*map(str, runs.values_list("pk", "job__resumed_at", "marked_by_hand_at")))
+    return digest(*map(str, _finished(benchmark).order_by("pk").values_list(*STATE)))
 
 
 def _from_runs(benchmark: Benchmark) -> QuerySet[Claim]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from curation.models import Revision
 from grading.conditions import conditions_of
+from grading.keeping import key_for
 from grading.leaderboard import Entry, Leaderboard
 from grading.metrics.outcomes import Integers
 from grading.metrics.passes import Marks, PassFigures, State
@@ -16,6 +17,7 @@ from grading.models import Run
 from grading.tools.marks import figures_of, marks_of
 from grading.tools.sets import FACETS, Labels, QuestionSets, sets_of
 from stumper.errors import InputError
+from stumper.keeping import kept
 
 MOST_QUESTIONS, MOST_MARKS = 50, 1500  # On one page.
 UNSHOWN_CONDITIONS = ("Model", "Release", "Release hash")
@@ -139,6 +141,19 @@ def grid_of(board: Leaderboard, asked: Mapping[str, Any]) -> Grid:
 
 def describe_grid(grid: Grid) -> dict[str, Any]:
     runs = [column.run.pk for column in grid.columns]
+
+    def describe_sets() -> list[dict[str, Any]]:
+        return [
+            {
+                **labels._asdict(),
+                "questions": size,
+                "runs": [{"run": pk, **vars(f)} for pk, f in zip(runs, figures, strict=True)],
+            }
+            for labels, size, figures in grid.by_set(grid.chosen_sets)
+        ]
+
+    scope = ("by set", grid.board.release.pk, grid.board.release.sealed_at, grid.wanted)
+    key = key_for(scope, *(column.entry.result.key for column in grid.columns))
     return {
         "release": grid.board.release.name,
         "content_hash": grid.board.release.content_hash,
@@ -155,14 +170,7 @@ def describe_grid(grid: Grid) -> dict[str, Any]:
             }
             for column in grid.columns
         ],
-        "sets": [
-            {
-                **labels._asdict(),
-                "questions": size,
-                "runs": [{"run": pk, **asdict(f)} for pk, f in zip(runs, figures, strict=True)],
-            }
-            for labels, size, figures in grid.by_set(grid.chosen_sets)
-        ],
+        "sets": kept(key, describe_sets),
     }
 
 

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from curation.models import Release
 from curation.models.releases import ReleaseItem
 from grading.groups import label_of, without
-from grading.keeping import store
 from grading.metrics.outcomes import Integers
+from stumper.keeping import kept
 
 
 class Labels(NamedTuple):
@@ -49,10 +49,7 @@ class QuestionSets:
 
 
 def sets_of(release: Release) -> QuestionSets:
-    key = f"sets/{release.pk}/{release.sealed_at.timestamp()}"
-    sets = store().get_or_set(key, lambda: _read(release))
-    assert isinstance(sets, QuestionSets)
-    return sets
+    return kept(("sets", release.pk, release.sealed_at), lambda: _read(release))
 
 
 def labelled_items(release: Release) -> QuerySet[ReleaseItem]:

@@ -3,10 +3,8 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from string import ascii_uppercase
-from typing import Any, TypeVar
 
 import numpy as np
 from django.db.models import TextField
@@ -14,7 +12,7 @@ from django.db.models.functions import Cast
 
 from curation.content import MAX_CLASSES
 from curation.models import Release, Revision
-from grading.keeping import store
+from grading.keeping import key_for
 from grading.leaderboard import Entry
 from grading.metrics.difficulty import positions
 from grading.metrics.drift import Questions
@@ -23,27 +21,11 @@ from grading.metrics.scores import Answers
 from stumper.judging.choices import options_named
 from stumper.judging.numbers import read_number
 from stumper.judging.text import normalise
-
-T = TypeVar("T")
+from stumper.keeping import kept
 
 NO_PREDICTION = -1
 _LETTER = re.compile(r"\(?[A-Ja-j][.)]?")
 QUESTIONS_PER_CLASS = 4  # With fewer, keys that repeat are not taken for classes.
-
-
-def kept(key: tuple[Any, ...], compute: Callable[[], T]) -> T:
-    cache, name = store(), hashlib.sha256(repr(key).encode()).hexdigest()
-    found: T | None = cache.get(name)
-    if found is None:
-        cache.set(name, found := compute())
-    return found
-
-
-def state_of(entry: Entry) -> tuple[Any, ...]:
-    """A scored attempt keeps its reply, so only which are scored and right can change."""
-    run, outcomes = entry.run, entry.result.outcomes
-    marks = hashlib.sha256(outcomes.scored.tobytes() + outcomes.right.tobytes()).hexdigest()
-    return run.pk, run.started_at, marks
 
 
 def questions_of(release: Release) -> Questions:
@@ -97,7 +79,7 @@ def answers_of(entry: Entry, questions: Questions, *, text_only: bool) -> Answer
     key = questions.key[at]
     said = np.full(len(at), NO_PREDICTION, np.intp)
     if len(questions.classes) or (questions.original >= 0).any():
-        said = kept(("said", *state_of(entry)), lambda: _wrong_answers(entry, text_only))
+        said = kept(key_for("said", entry.result.key), lambda: _wrong_answers(entry, text_only))
     # The verdict has the last word: an answer that was marked wrong did not give the key.
     prediction = np.where(outcomes.right, key, np.where(said == key, NO_PREDICTION, said))
     return Answers(at, outcomes.scored, outcomes.right, key, prediction)

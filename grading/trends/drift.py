@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from grading.keeping import key_for
 from grading.leaderboard import Entry, Leaderboard
 from grading.metrics.agreement import Agreement, agreement
 from grading.metrics.drift import Drift, drift_of
 from grading.metrics.periods import Period, possible_periods, usual_period
 from grading.metrics.scores import Metric, Score
 from grading.names import named_entries
-from grading.trends.arrays import answers_of, kept, questions_of, state_of
+from grading.trends.arrays import answers_of, questions_of
 from stumper.errors import InputError
+from stumper.keeping import kept
 
 MAX_PERIODS = 600
 
@@ -65,7 +67,7 @@ def drift_report(board: Leaderboard, period: str = "", metric: str = "") -> Drif
             answers = answers_of(entry, questions, text_only=board.text_only)
             return drift_of(questions, answers, measure, step, cutoff)
 
-        return kept(("drift", *state_of(entry), measure, step, cutoff), compute)
+        return kept(key_for(("drift", measure, step, cutoff), entry.result.key), compute)
 
     models = [ModelDrift(name, entry, drift(entry)) for name, entry in named_entries(board).items()]
     models.sort(key=lambda m: (not m.entry.rank, -(m.drift.static.score_all or 0)))

@@ -1,8 +1,6 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
@@ -13,42 +11,32 @@ from curation.models import ModelPolicy
 from grading import access, plots
 from grading.actions.predictions import Imported, import_predictions
 from grading.actions.runs import STOPPING, judge_again, start_run, steer_run
-from grading.attempts import SOURCES, STATUSES
+from grading.attempts import SOURCES
 from grading.conditions import conditions_of
 from grading.estimates import estimate_run
 from grading.exports import FORMATS, SVG
 from grading.forms import BudgetForm, JudgingForm, PredictionsForm, RunForm
 from grading.groups import DIMENSIONS, groups_of
 from grading.leaderboard import panel_of
-from grading.metrics import calibration_report, headline
 from grading.models import Run
-from grading.reports import outcomes_of
+from grading.reports import calibration_of, sources_of, tallies_of
 from grading.result_files import read_predictions
-from grading.results import IS_OPEN
+from grading.results import result_of
 from grading.tools.marks import passes_of
-from grading.usage import usage_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, User
 from stumper.errors import InputError
 from stumper.inference.access import approved_models
-from stumper.inference.models import Attempt
 from stumper.inference.outcomes import FINAL_REASONS, Reason
 from stumper.inference.progress import progress_of
 from stumper.web import announcing, bind, errors_on, on_disk, paginate, reload_page
-
-TALLY = {status: Count("pk", filter=STATUSES[status]) for status in ("right", "scored", "unscored")}
 
 
 @benchmark_view(*RELEASE_READERS)
 def runs(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     page = paginate(request, access.runs_for(request.user, benchmark).order_by("-pk"), 25)
-    tallies: Iterable[Any] = (
-        Attempt.objects.filter(job__in=[run.job_id for run in page])
-        .values("job")
-        .annotate(**TALLY, attempts=Count("pk"), open=Count("pk", filter=IS_OPEN))
-    )
-    by_job = {t["job"]: {**t, "percent": 100 * t["right"] / t["attempts"]} for t in tallies}
-    context = {"page": page, "rows": [(run, by_job[run.job_id]) for run in page]}
+    tallies = tallies_of(list(page))
+    context = {"page": page, "rows": [(run, tallies[run.pk]) for run in page]}
     return render(request, "grading/runs.html", context)
 
 
@@ -117,26 +105,24 @@ def steering_of(run: Run) -> dict[str, Any]:
 
 
 def _so_far(run: Run) -> dict[str, Any]:
-    return {"so_far": run.job.attempts.aggregate(**TALLY)}
+    return {"so_far": tallies_of([run])[run.pk]}
 
 
 def _results(request: SignedInRequest, run: Run) -> dict[str, Any]:
-    outcomes = outcomes_of(run)
-    calibration = calibration_report(outcomes)
+    result, calibration, counts = result_of(run), calibration_of(run), sources_of(run)
     by = wanted if (wanted := request.GET.get("by", "")) in DIMENSIONS else "category"
-    counts = dict(run.job.attempts.values_list("verdict__source").annotate(Count("pk")))
     return {
-        "figures": headline(outcomes),
+        "figures": result.figures,
         "passes": passes_of(run),
         "calibration": calibration,
         "diagram": calibration and mark_safe(plots.reliability_diagram(calibration)),
         "risk_plot": calibration and mark_safe(plots.risk_coverage_plot(calibration)),
-        "usage": usage_of(run.job.attempts.all()),
+        "usage": result.usage,
         "sources": [(name, s.label, counts[s]) for name, s in SOURCES.items() if s in counts],
         "dimensions": DIMENSIONS,
         "by": by,
         "dimension": DIMENSIONS[by],
-        "page": paginate(request, groups_of(run, by), 200),
+        "page": paginate(request, groups_of(run, by)),
         "formats": {
             name: each
             for name, each in FORMATS.items()

@@ -13,7 +13,7 @@ from stumper.process import tune_process
 
 EXIT_BAD_INPUT, EXIT_INTERRUPTED = 2, 130
 # They read questions for models or for other people, so the exposure log must not count that.
-PRINT_NO_QUESTION = ("serving", "evaluate", "screening")
+PRINT_NO_QUESTION = ("serving", "evaluate", "screening", "preparing")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -13,8 +13,8 @@ from pyarrow import parquet
 
 from grading.exports import typesetting
 from grading.metrics import headline
-from grading.reports import outcomes_of
 from grading.result_files import read_outcomes
+from grading.results import result_of
 from tests.grading.lab import CUT_OFF, RIGHT, VAGUE, WRONG, content_of
 
 FORMULA = '=HYPERLINK("x")\nAnswer: =1+1'
@@ -52,7 +52,7 @@ def test_an_export_gives_back_the_runs_figures(lab, export, tmp_path, name, repe
     path = tmp_path / f"run.{'json' if name == 'judged' else name}"
     path.write_bytes(export(run, name))
 
-    assert headline(read_outcomes(path)) == headline(outcomes_of(run))
+    assert headline(read_outcomes(path)) == result_of(run).figures
 
 
 def test_hles_files_have_hles_fields(lab, export):

@@ -5,10 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from grading.actions.predictions import import_predictions
 from grading.actions.runs import resume_run
-from grading.metrics import headline
 from grading.models import Run
-from grading.reports import outcomes_of
 from grading.result_files import Prediction
+from grading.results import result_of
 from stumper.errors import InputError
 from stumper.inference.access import offered_models
 from stumper.inference.models import Approval, Call, Endpoint
@@ -72,7 +71,7 @@ def test_an_exported_run_comes_back_with_the_same_figures(lab, page, imported, n
 
     back = imported(content_of(page.get(lab.url("run-export", run.pk, name))))
 
-    assert headline(outcomes_of(back)) == headline(outcomes_of(run))
+    assert result_of(back).figures == result_of(run).figures
     assert (back.repeats, attempts_of(back)[-1].reason) == (2, "cut_off")
 
 

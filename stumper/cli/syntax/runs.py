@@ -26,6 +26,7 @@ def add(commands: Any) -> None:
 def add_run(parser: Parser) -> None:
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
     add_json(command(commands, "list", "runs.list_runs", "every run"))
+    command(commands, "prepare", "preparing.prepare", "work out figures ahead, as workers do")
     for name, handler, summary in (
         ("show", "runs.show", "a run's progress and figures"),
         ("pause", "runs.steer", "start no more calls"),
