@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from curation.actions.uploads import discard_old_uploads
+from curation.search import index_some_revisions
 from grading.preparing import Preparer
 from grading.rescoring.following import follow_corrections_in_background
 from grading.retrieval.supervisor import Supervisor
@@ -34,6 +35,7 @@ CHORES = (
     Chore(send_mail_in_background, 2),
     Chore(Supervisor().attend_to_retrieval_runs, 2),
     Chore(follow_corrections_in_background, 2),
+    Chore(index_some_revisions, 2),
     Chore(leave_heartbeat, HEARTBEAT_SECONDS),
     Chore(chase_reviews, 60),
     Chore(PREPARER.prepare_figures, 5),

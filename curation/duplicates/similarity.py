@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, filterfalse, islice, pairwise
+
+from curation.content import UNSPACED
 
 Terms = frozenset[str]
 
@@ -14,8 +16,6 @@ STEM_LENGTH = 6
 OWN_TERMS = 6  # About three words: a text that adds fewer to another is a mere copy.
 STOCK_USES = 3  # So many different questions make a term boilerplate.
 
-# Thai, Lao, Tibetan, Burmese, Khmer, kana, Han and Hangul: each character counts as a word.
-UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff"  # \w omits vowel signs.
 WORD = re.compile(rf"(\d+(?:[.,]\d+)*)|([{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[{MARKS}])+|[+*/^=<>])")
 
@@ -48,10 +48,14 @@ def boilerplate_of(questions: Iterable[Terms]) -> Terms:
     worded = (frozenset(term for term in terms if not is_number(term)) for terms in questions)
     # Longest first: a text that is nearly all boilerplate adds little to any other.
     for terms in sorted(worded, key=len, reverse=True):
-        if all(len(terms - other) >= OWN_TERMS for other in different):
+        if all(_adds_enough(terms, other) for other in different):
             different.append(terms)
-    uses = Counter(term for terms in different for term in terms)
+    uses = Counter(chain.from_iterable(different))
     return frozenset(term for term, count in uses.items() if count >= STOCK_USES)
+
+
+def _adds_enough(terms: Terms, other: Terms) -> bool:
+    return any(islice(filterfalse(other.__contains__, terms), OWN_TERMS - 1, None))
 
 
 def is_number(term: str) -> bool:

@@ -1,7 +1,9 @@
 """What differs between two releases, or between the last one and a plan."""
 
+import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -9,8 +11,11 @@ from django.db.models import QuerySet
 from curation.models import Release, ReleaseItem, Revision
 from curation.models.releases import ReleaseNote
 from curation.releases.entries import Entry, entries_of
+from stumper.bulk import batches
+from stumper.keeping import kept
 
 KINDS = ("updated", "removed", "re-added", "added")
+PART = 500
 
 
 class Difference(NamedTuple):
@@ -43,6 +48,24 @@ def diff(old: Release | None, new: Release) -> list[Difference]:
     line = new.benchmark.releases.filter(is_private=new.is_private)
     notes = ReleaseNote.objects.filter(release__in=line.filter(pk__gt=old.pk, pk__lte=new.pk))
     return compare(gone, come, dropped_before(old) if come else (), reasons_in(notes))
+
+
+class Changes:
+    """A diff to page through. It is worked out once, and only a page's rows are unpacked."""
+
+    def __init__(self, old: Release | None, new: Release) -> None:
+        def pack() -> tuple[dict[str, int], list[str]]:
+            found = diff(old, new) if old else []
+            return counts_of(found), [json.dumps(part) for part in batches(found, PART)]
+
+        self.counts, self.parts = kept(("diff", old and old.pk, new.pk, new.sealed_at), pack)
+
+    def __len__(self) -> int:
+        return sum(self.counts.values())
+
+    def __getitem__(self, rows: slice) -> list[Difference]:
+        part = cache(lambda number: json.loads(self.parts[number]))
+        return [Difference(*part(at // PART)[at % PART]) for at in range(len(self))[rows]]
 
 
 def reasons_in(rows: QuerySet) -> dict[int, str]:
@@ -90,8 +113,9 @@ def counts_of(differences: Iterable[Difference]) -> dict[str, int]:
     return {kind: counts[kind] for kind in KINDS}
 
 
-def in_words(differences: Iterable[Difference]) -> str:
-    said = [f"{count:,} {kind}" for kind, count in counts_of(differences).items() if count]
+def in_words(differences: Iterable[Difference] | Changes) -> str:
+    counts = differences.counts if isinstance(differences, Changes) else counts_of(differences)
+    said = [f"{count:,} {kind}" for kind, count in counts.items() if count]
     return ", ".join(said) or "no changes"
 
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from curation.access import written_by
 from curation.models import Question, Release
-from grading.exposure.sources import Party, Seen, explained, records, transfers
+from grading.exposure.sources import Party, Seen, blinded, explained, records, transfers
 from grading.exposure.tallies import tallies_of, tally
+from stumper.accounts.models import User
 from stumper.bulk import batches
 from stumper.errors import InputError
 from stumper.tables import csv_lines
@@ -38,16 +40,24 @@ def questions_in(release: Release, uid: str = "") -> QuerySet[Question]:
     return questions
 
 
-def _every_sighting(release: Release, questions: QuerySet[Question]) -> Iterator[Seen]:
+def _written(questions: QuerySet[Question], reader: User | None) -> set[int]:
+    return set(questions.filter(written_by(reader)).values_list("pk", flat=True) if reader else ())
+
+
+def _every_sighting(
+    release: Release, questions: QuerySet[Question], own: set[int]
+) -> Iterator[Seen]:
     ids = questions.values("pk")
     for read in (*(s.read for s in records()), *(r for _, r in transfers(release.benchmark))):
-        yield from read(ids)
+        yield from blinded(read(ids), own)
 
 
-def witnesses_of(release: Release, uid: str = "") -> list[Witness]:
+def witnesses_of(release: Release, uid: str = "", reader: User | None = None) -> list[Witness]:
     """Providers first, and those who have seen the most."""
-    one = uid and [tally(_every_sighting(release, questions_in(release, uid)))]
-    seen = [each for found in one or tallies_of(release) for each in found.items()]
+    asked = questions_in(release, uid)
+    own = _written(asked, reader)
+    tallies = [tally(_every_sighting(release, asked, own))] if uid else tallies_of(release, own)
+    seen = [each for found in tallies for each in found.items()]
     words = explained({way for way, _ in seen})
     found: dict[Party, Witness] = {}
     for way, (questions, at) in seen:
@@ -61,7 +71,9 @@ def witnesses_of(release: Release, uid: str = "") -> list[Witness]:
     )
 
 
-def describe_exposure(release: Release, uid: str = "") -> dict[str, Any]:
+def describe_exposure(
+    release: Release, uid: str = "", reader: User | None = None
+) -> dict[str, Any]:
     return {
         "release": release.name,
         "question": uid or None,
@@ -72,17 +84,19 @@ def describe_exposure(release: Release, uid: str = "") -> dict[str, Any]:
                 "how": witness.how,
                 "first_at": witness.first_at.isoformat(),
             }
-            for witness in witnesses_of(release, uid)
+            for witness in witnesses_of(release, uid, reader)
         ],
     }
 
 
-def exposure_csv(release: Release, uid: str = "") -> Iterator[str]:
+def exposure_csv(release: Release, uid: str = "", reader: User | None = None) -> Iterator[str]:
     questions = questions_in(release, uid)
     uids = dict(questions.values_list("pk", "uid"))
 
     def rows() -> Iterator[list[str]]:
-        for batch in batches(_every_sighting(release, questions), 5000):
+        for batch in batches(
+            _every_sighting(release, questions, _written(questions, reader)), 5000
+        ):
             words = explained({way for _, way, _ in batch})
             for question, way, at in batch:
                 party, how = words[way]

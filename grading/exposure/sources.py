@@ -17,7 +17,8 @@ from stumper.accounts.models import Benchmark, User
 from stumper.inference.models import Call, Job, ModelConfig
 
 LONGEST_IMPORT = timedelta(hours=1)
-CALL = "Call"
+CALL, SIGHTING = "Call", "Page, API or command"
+BLIND_WAYS = ("Reviewer", "Error report", SIGHTING)
 # How, and to whom: nobody in particular, a person's id, or the ids and purpose of a call.
 Way = tuple[Any, ...]
 Seen = tuple[int, Way, datetime]  # A question's id, and the first time.
@@ -58,7 +59,7 @@ def records() -> list[Records]:
         ),
         Records("Reviewer", Assignment.objects.all(), revised, "assigned_at", reviewer),
         Records("Error report", Referral.objects.all(), f"report__{revised}", "at", reviewer),
-        Records("Page, API or command", Sighting.objects.all(), "question", "at", ("user",)),
+        Records(SIGHTING, Sighting.objects.all(), "question", "at", ("user",)),
         Records("Public release", public, revised, "release__sealed_at"),
         Records("Sample", Sample.objects.all(), revised, "release__sealed_at"),
         Records(CALL, Call.objects.all(), f"attempt__problem__{revised}", "at", called),
@@ -107,6 +108,12 @@ def _exported(exports: list[Event], ids: QuerySet) -> Iterator[Seen]:
     return ((question, ("Export", user), at) for (question, user), at in first.items())
 
 
+def blinded(seen: Iterable[Seen], own: Collection[int]) -> Iterator[Seen]:
+    """An organiser must not learn here who reviewed a question that they wrote."""
+    for question, way, at in seen:
+        yield question, way[:1] if question in own and way[0] in BLIND_WAYS else way, at
+
+
 def explained(ways: Collection[Way]) -> dict[Way, tuple[Party, str]]:
     """The party and the words for each, with the names that hold now."""
     ids = {way[1] for way in ways if len(way) == 2}
@@ -117,7 +124,8 @@ def explained(ways: Collection[Way]) -> dict[Way, tuple[Party, str]]:
     def explain(how: str, *who: int) -> tuple[Party, str]:
         if how == CALL:
             return _receiver(models[who[0]], is_judge=who[0] != who[1], purpose=who[2])
-        return people[who[0]] if who else Party("group", "Every researcher", ""), how
+        group = "Not named on your own question" if how in BLIND_WAYS else "Every researcher"
+        return people[who[0]] if who else Party("group", group, ""), how
 
     return {way: explain(*way) for way in ways}
 

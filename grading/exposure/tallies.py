@@ -3,7 +3,7 @@
 Records keep arriving, so they are summed up in spans of ids, and only the last is read afresh.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from functools import partial
 from itertools import pairwise
@@ -11,7 +11,7 @@ from itertools import pairwise
 from django.db.models import Max, QuerySet
 
 from curation.models import Release
-from grading.exposure.sources import Records, Seen, Way, records, transfers
+from grading.exposure.sources import BLIND_WAYS, Records, Seen, Way, blinded, records, transfers
 from stumper.keeping import kept
 
 Tally = dict[Way, tuple[list[int], datetime]]
@@ -28,15 +28,15 @@ def tally(seen: Iterable[Seen]) -> Tally:
     return found
 
 
-def tallies_of(release: Release) -> Iterator[Tally]:
+def tallies_of(release: Release, own: Collection[int]) -> Iterator[Tally]:
+    """`own` has the questions that the reader wrote."""
     ids, scope = release.items.values("revision__question"), (release.pk, release.sealed_at)
     wanted = kept(("question ids", scope), lambda: {row["revision__question"] for row in ids})
 
     def span(source: Records, start: int, **end: int) -> Tally:
-        if not start:
-            return tally(source.read(ids, **end))
         # A database that is told of the questions starts from them, and visits all their rows.
-        return tally(row for row in source.read(None, pk__gt=start, **end) if row[0] in wanted)
+        seen = source.read(None if start else ids, pk__gt=start, **end)
+        return tally(blinded((row for row in seen if row[0] in wanted), own))
 
     for source in records():
         every: QuerySet = source.rows.model.objects.all()
@@ -47,7 +47,15 @@ def tallies_of(release: Release) -> Iterator[Tally]:
         middle = every.filter(pk__gt=ends[1], pk__lte=ends[2]).count()
         for (start, end), rows in zip(pairwise(ends), (count - middle, middle), strict=True):
             if rows:
-                key = ("seen", scope, source.how, start, end, rows)
+                key = (
+                    "seen",
+                    scope,
+                    source.how,
+                    start,
+                    end,
+                    rows,
+                    source.how in BLIND_WAYS and sorted(own),
+                )
                 yield kept(key, partial(span, source, start, pk__lte=end))
         yield span(source, ends[-1])
     for events, read in transfers(release.benchmark):

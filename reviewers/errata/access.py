@@ -13,7 +13,6 @@ from curation.models import (
     Correction,
     ErrorReport,
     Question,
-    Release,
     ReleaseItem,
     Revision,
     State,
@@ -99,18 +98,6 @@ def errata_of(revision: Revision) -> list[ErrorReport]:
     upheld = reports_on(revision).filter(status=Status.UPHELD).order_by("pk")
     reports = upheld.select_related("revision__question__current")
     return [report for report in reports if report.applies_to(revision)]
-
-
-def errata_in(release: Release) -> list[tuple[Revision, ErrorReport]]:
-    """For anyone who may read the release."""
-    upheld = ErrorReport.objects.filter(benchmark=release.benchmark_id, status=Status.UPHELD)
-    items = release.items.filter(revision__question__in=upheld.values("revision__question"))
-    held = {item.revision.question_id: item.revision for item in items.select_related("revision")}
-    return [
-        (revision, report)
-        for report in upheld.select_related("revision__question__current").order_by("pk")
-        if (revision := held.get(report.revision.question_id)) and report.applies_to(revision)
-    ]
 
 
 def marks_of_parties(report: ErrorReport) -> frozenset[str]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.core.paginator import Paginator
 from django.urls import reverse
 
 from curation.forms.question import IMAGE_FIELDS
@@ -13,6 +14,7 @@ from reviewers.errata.actions import obstacle_to_reporting
 from reviewers.errata.amending import is_decider, may_send_correction
 
 register = template.Library()
+ERRATA_ON_A_PAGE = 10
 
 
 @register.inclusion_tag("errata/_revision.html", takes_context=True)
@@ -29,7 +31,9 @@ def revision_errata(context: template.RequestContext, revision: Revision) -> dic
 
 @register.inclusion_tag("errata/_release.html", takes_context=True)
 def release_errata(context: template.RequestContext, release: Release) -> dict[str, Any]:
-    return {"request": context["request"], "errata": errata_in(release)}
+    request = context["request"]
+    page = Paginator(errata_in(release), ERRATA_ON_A_PAGE).get_page(request.GET.get("errata"))
+    return {"request": request, "errata": page}
 
 
 @register.inclusion_tag("errata/_question.html", takes_context=True)

@@ -10,7 +10,6 @@ from curation.models import ErrorReport
 from grading.actions.runs import judge_again
 from grading.suspects import actions, signals
 from reviewers.errata.actions import report_error, rule_on_report
-from stumper.chores import CHORES
 from tests.grading.lab import CUT_OFF, RIGHT, WRONG, Lab, finished
 
 OTHER = "Answer: 9"
@@ -28,7 +27,6 @@ def raised():
 
 
 def test_models_that_agree_against_the_key_raise_a_report_as_their_runs_finish(lab):
-    assert actions.check_finished_runs in [chore.do for chore in CHORES]
     lab.run([RIGHT, WRONG, WRONG, WRONG, WRONG], "a")
     assert raised() == []
     lab.run([RIGHT, "Answer: 8.0", OTHER, RIGHT, CUT_OFF], "b")

@@ -4,7 +4,7 @@ import pytest
 
 from curation.actions import amendments
 from curation.releases.card import change_log_lines
-from curation.releases.differences import change_log, diff
+from curation.releases.differences import Changes, change_log, diff
 from stumper.errors import InputError
 from tests.releasing import ids_in, load, make_split, unlike
 
@@ -77,3 +77,12 @@ def test_a_bad_choice_is_named_and_seals_nothing(benchmark, organiser, seal, rec
     with pytest.raises(InputError, match=message):
         seal(**recipe)
     assert not benchmark.releases.exists()
+
+
+def test_any_page_of_a_diff_is_that_slice_of_the_whole(benchmark, organiser, monkeypatch):
+    monkeypatch.setattr("curation.releases.differences.PART", 3)
+    public, private = make_split(benchmark, organiser, 10)
+    whole = diff(public, private)
+    for rows in (slice(0, 2), slice(2, 7), slice(9, 25), slice(0, 0)):
+        assert Changes(public, private)[rows] == whole[rows]
+    assert len(Changes(public, private)) == 10

@@ -77,3 +77,19 @@ def test_a_command_that_prints_a_private_question_is_logged(split, administrator
     assert seen(split)[administrator.name] == (1, ["Page, API or command"])
     stumper(f"run attempts {run.pk}")
     assert seen(split)[administrator.name][0] == 12
+
+
+def test_records_that_were_summed_up_earlier_give_the_same_log(split, reviewer, monkeypatch):
+    def everything():
+        return [(w.party, w.questions, w.how, w.first_at) for w in witnesses_of(split.private)]
+
+    for name in "ab":
+        split.run_privately(split.model(name))
+        question = Question.objects.get(uid=f"q{split.secret[name == 'a']}")
+        Assignment.objects.create(revision=question.current, reviewer=reviewer, round=1)
+        monkeypatch.setattr("grading.exposure.tallies.STEPS", (10**9, 10**9))
+        afresh = everything()
+        for steps in ((1, 1), (10, 2), (10, 2)):
+            monkeypatch.setattr("grading.exposure.tallies.STEPS", steps)
+            assert everything() == afresh
+    assert seen(split)[reviewer.name] == (2, ["Reviewer"])
