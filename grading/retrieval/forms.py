@@ -177,13 +177,13 @@ class ApprovalForm(forms.Form):
 
 
 class RankerForm(forms.ModelForm):
-    ADVANCED = ["query_prefix", "document_prefix", "batch_size", "most_characters"]
+    ADVANCED = ["query_prefix", "document_prefix", "batch_size", "most_characters", "revision"]
 
     class Meta:
         model = Ranker
         fields = [
             *("kind", "endpoint", "model_id", "name"),
-            *("query_prefix", "document_prefix", "batch_size", "most_characters"),
+            *("query_prefix", "document_prefix", "batch_size", "most_characters", "revision"),
         ]
 
     def __init__(self, *args: Any, **options: Any) -> None:

@@ -78,7 +78,12 @@ class Ranker(models.Model):
     name = models.CharField(
         "display name", max_length=200, blank=True, help_text="The model id, if left empty."
     )
-    revision = models.CharField(max_length=64, blank=True)  # Of a folder's files.
+    # A folder's is the fingerprint of its files.
+    revision = models.CharField(
+        max_length=64,
+        blank=True,
+        help_text="Any label. Give a new one when the same model id has got new weights.",
+    )
     endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, blank=True, related_name="+")
     base_url = models.CharField(max_length=500, blank=True)  # The address that approvals meant.
     query_prefix = models.CharField(
@@ -111,7 +116,7 @@ class Ranker(models.Model):
         ]
 
     def __str__(self) -> str:
-        name = self.name or self.model_id
+        name = self.name or "@".join(filter(None, (self.model_id, self.revision)))
         return f"{name} (uploaded)" if self.kind == Kind.UPLOADED else name
 
     @property

@@ -1,12 +1,12 @@
 """From a ranking to what is kept of a finished run."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from grading.retrieval import files
-from grading.retrieval.methods.data import Retrieved
+from grading.retrieval.methods.data import Qrels, Queries, Retrieved
 from grading.retrieval.methods.figures import MAIN, score
 from grading.retrieval.methods.ordering import best_first
 from grading.retrieval.models import Dataset, QueryResult, Run
@@ -32,6 +32,7 @@ class Scored:
 
 def score_ranking(dataset: Dataset, found: Retrieved, *, is_timed: bool = True) -> Scored:
     queries, qrels = files.judged_queries(dataset)
+    found = _without_the_queries_themselves(found, dataset, queries, qrels)
     figures = score(qrels, found.ranking)
     low, high = figures.intervals[MAIN]
     values = {
@@ -62,6 +63,31 @@ def score_ranking(dataset: Dataset, found: Retrieved, *, is_timed: bool = True) 
         for query, text in queries.items()
     ]
     return Scored(values, rows)
+
+
+def _without_the_queries_themselves(
+    found: Retrieved, dataset: Dataset, queries: Queries, qrels: Qrels
+) -> Retrieved:
+    """In a set such as ArguAna each query is also a document, which every model would put first.
+
+    BEIR goes by the id alone. The text must agree too, since numbered ids also meet by chance.
+    """
+    alike = {q for q, scores in found.ranking.items() if q in scores and qrels[q].get(q, 0) < 1}
+    if not alike:
+        return found
+    same = {
+        each.id
+        for each in files.corpus_of(dataset).read()
+        if each.id in alike and queries[each.id].strip() in (each.text.strip(), each.content)
+    }
+    if not same:
+        return found
+    ranking = found.ranking | {
+        query: {key: value for key, value in found.ranking[query].items() if key != query}
+        for query in same
+    }
+    note = f"Results that are the query itself, by id and text, are left out: {len(same):,}."
+    return replace(found, ranking=ranking, notes=[*found.notes, note])
 
 
 def _shown(scores: dict[str, float], judged: dict[str, int]) -> list[bulk.Row]:

@@ -12,7 +12,7 @@ from grading.retrieval.actions.runs import check_destination
 from grading.retrieval.leases import Lease
 from grading.retrieval.methods.bm25 import bm25
 from grading.retrieval.methods.data import Progress, Retrieved
-from grading.retrieval.models import Kind, Ranker, Run
+from grading.retrieval.models import Kind, Run
 from grading.retrieval.scoring import score_ranking
 from stumper.errors import InputError
 from stumper.inference.wire.reply import storable
@@ -63,21 +63,25 @@ def _retrieve(run: Run, progress: Progress) -> Retrieved:
     options: dict[str, Any] = {"cache": settings.DATA_DIR / "retrieval-cache", "progress": progress}
     if run.first_stage and run.depth:
         first_stage = files.ranking_of(run.first_stage)
-        return rerank(corpus, queries, first_stage, _model(ranker), depth=run.depth, **options)
+        return rerank(corpus, queries, first_stage, _model(run), depth=run.depth, **options)
     options |= {"query_prefix": ranker.query_prefix, "document_prefix": ranker.document_prefix}
-    return dense(corpus, queries, _model(ranker), **options)
+    return dense(corpus, queries, _model(run), **options)
 
 
-def _model(ranker: Ranker) -> Any:
+def _model(run: Run) -> Any:
+    ranker = run.ranker
     if ranker.endpoint is None:
         from grading.retrieval.methods.local import LocalEmbedder, LocalReranker
 
         local = LocalReranker if ranker.is_reranker else LocalEmbedder
-        return local(ranker.model_id, allow_folder=bool(ranker.revision))
+        return local(ranker.model_id, allow_folder=run.is_for_commands)
 
     from grading.retrieval.methods.endpoints import EndpointEmbedder, EndpointReranker
 
-    options: dict[str, Any] = {"max_characters": ranker.most_characters}
+    options: dict[str, Any] = {
+        "max_characters": ranker.most_characters,
+        "revision": ranker.revision,
+    }
     if ranker.is_reranker:
         options["wire"] = "tei" if ranker.kind == Kind.RERANK_TEI else "cohere"
         return EndpointReranker(ranker.endpoint, ranker.model_id, **options)

@@ -1,6 +1,5 @@
 """Retrieval runs in this process, by the same actions as the site."""
 
-import hashlib
 import json
 import os
 import signal
@@ -30,6 +29,7 @@ NEEDS = {
     "batch_size": ("base_url",),
     "max_characters": ("base_url", "reranker_url"),
     "reranker_url": ("reranker",),
+    "reranker_revision": ("reranker",),
     "wire": ("reranker_url",),
     "depth": ("reranker",),
 }
@@ -83,7 +83,7 @@ def _check(arguments: Namespace) -> None:
         if getattr(arguments, name) and not any(getattr(arguments, each) for each in needed):
             raise InputError(f"{flag(name)} needs {' or '.join(map(flag, needed))}.")
     if _is_bm25(arguments):
-        for name in ("base_url", "query_prefix", "document_prefix"):
+        for name in ("base_url", "query_prefix", "document_prefix", "revision"):
             if getattr(arguments, name):
                 raise InputError(f"BM25 takes no {flag(name)}. Name a model with --model.")
 
@@ -123,6 +123,8 @@ def print_run(run: Run, *, as_json: bool) -> None:
     for name, label in LABELS.items():
         low, high = report[f"{name}_ci"]
         print(f"{label:<14}{report[name]:.5f}  (95% interval {low:.3f} to {high:.3f})")
+    if unanswered := report["unanswered"]:
+        print(f"{'No results':<14}{unanswered:,} of the queries, which count 0")
     if (total := report["total_seconds"]) is not None:
         print(f"{'Time':<14}{total:,.2f} s, {1000 * report['seconds_per_query']:,.2f} ms a query")
 
@@ -137,18 +139,20 @@ def _retriever(actor: User, arguments: Namespace) -> Ranker:
         if any(prefixes := usual_prefixes(arguments.model)):
             say("Using this model's usual prefixes, {!r} and {!r}.".format(*prefixes))
     values = {"query_prefix": prefixes[0] or "", "document_prefix": prefixes[1] or ""}
+    values["revision"] = arguments.revision or ""
     if not arguments.base_url:
-        return _stored(actor, kind=Kind.LOCAL, **_local(arguments.model), **values)
+        return _stored(actor, kind=Kind.LOCAL, **values | _local(arguments.model))
     values |= _remote(actor, arguments, arguments.base_url, "OPENAI_API_KEY")
     values["batch_size"] = arguments.batch_size
     return _stored(actor, kind=Kind.EMBEDDINGS, model_id=arguments.model, **values)
 
 
 def _reranker(actor: User, arguments: Namespace) -> Ranker:
+    values = {"revision": arguments.reranker_revision or ""}
     if not arguments.reranker_url:
-        return _stored(actor, kind=Kind.CROSS_ENCODER, **_local(arguments.reranker))
+        return _stored(actor, kind=Kind.CROSS_ENCODER, **values | _local(arguments.reranker))
     kind = Kind.RERANK_TEI if arguments.wire == "tei" else Kind.RERANK
-    values = _remote(actor, arguments, arguments.reranker_url, "RERANK_API_KEY")
+    values |= _remote(actor, arguments, arguments.reranker_url, "RERANK_API_KEY")
     return _stored(actor, kind=kind, model_id=arguments.reranker, **values)
 
 
@@ -157,13 +161,11 @@ def _stored(actor: User, **values: Any) -> Ranker:
 
 
 def _local(name: str) -> dict[str, str]:
-    """A folder whose files have changed, as after more training, is another model."""
+    from grading.retrieval.methods.local import fingerprint
+
     if not name or not (folder := Path(name).resolve()).is_dir():
         return {"model_id": name}
-    found = [(path, path.stat()) for path in sorted(folder.rglob("*")) if path.is_file()]
-    marks = repr([(str(path), stat.st_size, stat.st_mtime_ns) for path, stat in found])
-    revision = hashlib.sha256(marks.encode()).hexdigest()
-    return {"model_id": str(folder), "name": folder.name[:200], "revision": revision}
+    return {"model_id": str(folder), "name": folder.name[:200], "revision": fingerprint(folder)}
 
 
 def _remote(actor: User, arguments: Namespace, url: str, key_variable: str) -> dict[str, Any]:
@@ -189,6 +191,9 @@ def _finish(actor: User, dataset: Dataset, ranker: Ranker) -> Run:
         _carry_out(lease, is_shown=True)
     else:
         say(f"Run {run.pk} of {ranker} on {dataset} is stored.")
+        if ranker.endpoint_id:
+            option = "--reranker-revision" if ranker.is_reranker else "--revision"
+            say(f"If the endpoint has new weights under that name, add {option} LABEL.")
     run.refresh_from_db()
     if not run.is_finished:
         raise InputError(run.error or f"Run {run.pk} was cancelled or taken over.")

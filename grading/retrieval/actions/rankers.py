@@ -34,6 +34,8 @@ def add_ranker(*, actor: User, ranker: Ranker) -> Ranker:
         raise InputError("Only an embeddings endpoint takes a batch size.")
     if ranker.most_characters and ranker.kind not in REMOTE:
         raise InputError("A local model cuts texts at its own token limit. Give no other.")
+    if len(ranker.revision) > 64 or not ranker.revision.isprintable():
+        raise InputError("A revision is at most 64 printable characters.")
     if not (0 < len(ranker.model_id) <= 500 and ranker.model_id.isprintable()):
         raise InputError("A model id is 1 to 500 printable characters.")
     ranker.base_url = ranker.endpoint.base_url if ranker.endpoint else ""

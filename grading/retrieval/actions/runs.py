@@ -54,8 +54,7 @@ def start_runs(
 
 
 def check_destination(ranker: Ranker, dataset: Dataset, *, for_commands: bool) -> None:
-    if dataset.is_retired:
-        raise InputError(f"{dataset} is retired. An organiser can restore it.")
+    _refuse_retired(dataset)
     if ranker.kind == Kind.UPLOADED:
         raise InputError(f"{ranker} is made elsewhere. Upload its run file.")
     if not (ranker.is_offered or for_commands):
@@ -93,6 +92,7 @@ def upload_run(*, actor: User, dataset: Dataset, name: str, path: Path) -> Run:
     if not may_read_inside(roles, dataset):
         # A hand-made ranking's score, or a message about its ids, would give judgements away.
         raise InputError(f"{dataset} is private, so only an organiser can upload a run on it.")
+    _refuse_retired(dataset)
     name = clean_name(name)
     documents = {document.id for document in files.corpus_of(dataset).read()}
     read = read_run(path, files.judged_queries(dataset)[0], documents)
@@ -112,6 +112,11 @@ def upload_run(*, actor: User, dataset: Dataset, name: str, path: Path) -> Run:
         scored.store_queries(run)
         record(actor, "retrieval.uploaded", dataset, run=run.pk)
     return run
+
+
+def _refuse_retired(dataset: Dataset) -> None:
+    if dataset.is_retired:
+        raise InputError(f"{dataset} is retired. An organiser can restore it.")
 
 
 def _run_of(actor: User, dataset: Dataset, ranker: Ranker, for_commands: bool) -> tuple[Run, bool]:

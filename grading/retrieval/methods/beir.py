@@ -53,12 +53,14 @@ def find_files(folder: Path, split: str | None = None) -> tuple[Path, Path, Path
     queries = _one(_named(tables, "queries"), "queries.jsonl")
     qrels = _one(_named(entries, "qrels"), "qrels/test.tsv")
     if qrels.is_dir():
-        splits = _entries(qrels)
+        splits = [path for path in _entries(qrels) if path.stem.lower() != "readme"]
         chosen = splits if split is None and len(splits) == 1 else _named(splits, split or "test")
         if splits and not chosen:
             names = ", ".join(path.stem for path in splits)
             raise InputError(f'There is no split "{split or "test"}". Choose one of: {names}.')
         qrels = _one(chosen, "qrels/test.tsv")
+    elif split:
+        raise InputError(f'There is no split "{split}": {qrels.name} holds all the judgements.')
     return corpus, queries, qrels
 
 
@@ -107,6 +109,11 @@ def read_dataset(
         empty_documents=empty,
     )
     warnings += about_qrels
+    if hopeless := [query for query, judged in qrels.items() if max(judged.values()) < 1]:
+        warnings.append(
+            f"Queries whose judgements are all below 1 count 0 for every model: {len(hopeless):,}, "
+            f'such as "{hopeless[0]}".'
+        )
     if len(documents) < RTEB_DOCUMENTS or len(queries) < RTEB_QUERIES:
         warnings.append(
             f"RTEB asks for at least {RTEB_DOCUMENTS:,} documents and {RTEB_QUERIES} queries. "

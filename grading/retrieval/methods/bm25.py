@@ -41,10 +41,10 @@ def bm25(
     shortlists = Shortlists(index.ids, len(queries), depth)
     indexed = perf_counter()
     ranking = {}
-    for number, (query, text) in enumerate(queries.items()):
+    for number, (query, terms) in enumerate(vocabulary.of_query.items()):
         progress("Searching", number, len(queries))
         scores = np.zeros(len(index.ids), np.float32)
-        for term in map(vocabulary.__getitem__, words(text)):
+        for term in terms:
             if term in index.postings:
                 np.add.at(scores, *index.postings[term])
         matches = np.flatnonzero(scores > 0)
@@ -58,15 +58,21 @@ class _Vocabulary(dict[str, int]):
 
     def __init__(self, term_of: TermMaker, queries: Queries) -> None:
         self.term_of = term_of
-        asked = {term_of(word) for text in queries.values() for word in words(text)}
-        self.numbers = {term: number for number, term in enumerate(filter(None, asked))}
+        asked = {query: [*filter(None, map(term_of, words(t)))] for query, t in queries.items()}
+        self.numbers = {term: number for number, term in enumerate({*chain(*asked.values())})}
+        # A query such as "C" or "The Who" has only words that are left out, so it is given those.
+        # They add to no document's length, so that every other query keeps its scores.
+        bare = {query: words(queries[query]) for query, terms in asked.items() if not terms}
+        self.left_out = {w: n for n, w in enumerate({*chain(*bare.values())}, len(self.numbers))}
+        self.of_query = {query: [self.numbers[t] for t in terms] for query, terms in asked.items()}
+        self.of_query |= {query: [self.left_out[w] for w in some] for query, some in bare.items()}
 
     def __missing__(self, word: str) -> int:
         if len(self) >= MAX_REMEMBERED_WORDS:
             self.clear()
-        term = self.term_of(word)
-        self[word] = number = LEFT_OUT if term is None else self.numbers.get(term, UNASKED)
-        return number
+        if term := self.term_of(word):
+            return self.setdefault(word, self.numbers.get(term, UNASKED))
+        return self.setdefault(word, self.left_out.get(word, LEFT_OUT))
 
 
 class _Index:
@@ -82,7 +88,8 @@ class _Index:
             texts = [list(map(vocabulary.__getitem__, words(each.content))) for each in block]
             terms = np.fromiter(chain.from_iterable(texts), np.int64)
             owners = np.repeat(np.arange(len(block)), list(map(len, texts)))
-            lengths += np.bincount(owners[terms != LEFT_OUT], minlength=len(block)).tolist()
+            is_counted = (terms != LEFT_OUT) & (terms < len(vocabulary.numbers))
+            lengths += np.bincount(owners[is_counted], minlength=len(block)).tolist()
             found, counts = np.unique((terms * BLOCK + owners)[terms >= 0], return_counts=True)
             rows = np.column_stack([found % BLOCK + len(self.ids), counts]).astype(np.int32)
             present, starts = np.unique(found // BLOCK, return_index=True)
@@ -91,7 +98,7 @@ class _Index:
             self.ids += [document.id for document in block]
         if not pairs:
             return
-        damping = K1 * (1 - B + B * np.array(lengths) / np.mean(lengths))
+        damping = K1 * (1 - B + B * np.array(lengths) / (np.mean(lengths) or 1))
         while pairs:
             term, packed = pairs.popitem()
             documents, times = np.frombuffer(packed, np.int32).reshape(-1, 2).T

@@ -49,8 +49,8 @@ def key_of(*parts: str) -> bytes:
 
 
 class Cache:
-    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
-        self.database, self.path = database, path
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
         self.seconds = 0.0  # What all that was read first took to compute.
         self.cut = 0
         self._width = 0
@@ -111,7 +111,7 @@ class Cache:
         if width != self._width:
             raise RetrievalError(
                 f"The model gave {width // 4} dimensions, and earlier {self._width // 4}. "
-                f"If another model now has its name, delete {self.path.name} from the cache."
+                "If another model now has its name, give that one a revision."
             )
 
     def _select(self, columns: str, keys: Sequence[bytes]) -> Iterator[tuple]:
@@ -128,7 +128,7 @@ def open_cache(folder: Path, identity: Sequence[object]) -> Iterator[Cache]:
     try:
         with closing(sqlite3.connect(path, timeout=LOCK_PATIENCE)) as database:
             database.executescript(SCHEMA)
-            yield Cache(database, path)
+            yield Cache(database)
     except sqlite3.DatabaseError as error:
         raise RetrievalError(
             f"The cache file {path.name} cannot be used: {error}. If it is damaged, delete it."

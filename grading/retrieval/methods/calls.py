@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any
 
-from django.db import transaction
-
 from grading.retrieval.methods.cache import Computed, Computing, Vectors
 from grading.retrieval.methods.data import RetrievalError
-from stumper.inference.engine.allowance import CHARACTERS_PER_TOKEN, grant_call
+from stumper.inference.engine.allowance import CHARACTERS_PER_TOKEN, Slots
 from stumper.inference.engine.lanes import OVERLOAD
 from stumper.inference.engine.limiter import Limiter
 from stumper.inference.engine.retries import is_hopeless, retry_delay
@@ -21,13 +19,14 @@ from stumper.inference.wire.errors import TOO_LONG
 from stumper.inference.wire.reply import Remedy, Reply
 from stumper.inference.wire.request import Json
 
-# A server that queues calls would add the wait to their time, so few are sent at once.
 CONCURRENCY = 4
 TIME_LIMIT = 300
 HEARTBEAT = 0.2
 SHORTEST_CUT = 64
+# A server's own fault, such as "took too long", must not pass for one of these: it would cut texts.
+OVERSIZED_INPUT = re.compile(TOO_LONG.pattern + r"|model's context|input.{0,30} too (long|large)")
 OVERSIZED = re.compile(
-    TOO_LONG.pattern + r"|model's context|too (long|large)|less than \d+ tokens|http 413"
+    OVERSIZED_INPUT.pattern + r"|too (long|large)|less than \d+ tokens|http 413"
     r"|max(imum)?.{0,40}tokens|token limit"
 )
 
@@ -41,6 +40,7 @@ class Batch:
     failures: int = 0
     refusals: int = 0
     due: float = 0
+    slot: int | None = None
 
     @property
     def tokens(self) -> int:
@@ -61,7 +61,10 @@ Outcome = tuple[Batch, Reply, Vectors | None]
 
 
 class Calls:
-    """The event loop runs only while this waits, so that its caller may use the database."""
+    """The event loop runs only while this waits, so that its caller may use the database.
+
+    What is timed for each query is sent `alone`: a server that queues calls would add their wait.
+    """
 
     def __init__(
         self,
@@ -69,13 +72,19 @@ class Calls:
         path: str,
         write: Callable[[Batch], Json],
         read: Callable[[Any, int], Vectors],
+        *,
+        alone: bool,
     ) -> None:
         from stumper.inference.wire.client import Client  # A cached run does without `openai`.
 
         self.endpoint, self.path, self.write, self.read = endpoint, path, write, read
         self.client = Client(endpoint)
-        ceiling = min(endpoint.max_in_flight or CONCURRENCY, CONCURRENCY)
-        self.limiter = Limiter(ceiling, ceiling)
+        ceiling = 1 if alone else CONCURRENCY
+        if endpoint.max_in_flight:  # One is left free, so that screening does not wait for hours.
+            ceiling = max(min(ceiling, endpoint.max_in_flight - 1), 1)
+        self.limiter, self.slots = Limiter(ceiling, ceiling), Slots(endpoint)
+        self.posting = 0
+        self.busy_since = 0.0  # The time before this is counted already.
         self.waiting: list[Batch] = []
         self.running: set[asyncio.Task[Outcome]] = set()
 
@@ -88,7 +97,9 @@ class Calls:
                 while self.running or (self.waiting and not failure):
                     if not failure:
                         self._start(runner.get_loop())
+                    self.slots.keep()
                     for batch, reply, values in runner.run(self._finished()):
+                        self.slots.give_back(batch.slot)
                         if values is not None:
                             yield Computed(batch.positions, values, reply.seconds, batch.is_cut)
                         elif again := self._second_tries(batch, reply):
@@ -101,6 +112,7 @@ class Calls:
                     yield None
             finally:
                 runner.run(self._close())
+                self.slots.give_back(*self.slots.held)
         if failure:
             raise failure
 
@@ -114,8 +126,8 @@ class Calls:
     def _is_allowed(self, batch: Batch) -> bool:
         if not self.endpoint.is_capped:
             return True
-        with transaction.atomic():
-            return grant_call(self.endpoint, batch.tokens, already=len(self.running))
+        batch.slot = self.slots.take(batch.tokens)
+        return batch.slot is not None
 
     async def _finished(self) -> list[Outcome]:
         if not self.running:
@@ -127,11 +139,18 @@ class Calls:
         return [task.result() for task in done]
 
     async def _call(self, batch: Batch, ticket: int) -> Outcome:
+        if not self.posting:
+            self.busy_since = monotonic()
+        self.posting += 1
         reply, body = await self.client.post(self.path, self.write(batch), TIME_LIMIT)
+        self.posting -= 1
+        # Calls that overlap share their seconds, so a queue at the server is counted only once.
+        reply.seconds = monotonic() - self.busy_since
         values = None
         if not reply.failure:
             try:
                 values = self.read(body, len(batch.texts))
+                self.busy_since += reply.seconds
             except RetrievalError as error:
                 reply.fail(Reason.TRANSPORT, str(error), Remedy.RETRY_SPARINGLY)
         if reply.failure in OVERLOAD and not _is_oversized(reply):
@@ -163,6 +182,6 @@ class Calls:
 
 def _is_oversized(reply: Reply) -> bool:
     """llama.cpp says so with a 500, which would otherwise be tried again as it is."""
-    return reply.failure in (Reason.SETTINGS, Reason.TRANSPORT) and bool(
-        OVERSIZED.search(reply.error.lower())
-    )
+    if reply.failure == Reason.TRANSPORT:
+        return bool(OVERSIZED_INPUT.search(reply.error.lower()))
+    return reply.failure == Reason.SETTINGS and bool(OVERSIZED.search(reply.error.lower()))

@@ -1,5 +1,6 @@
 """Embedding and rerank endpoints: what is sent, and how the reply is read."""
 
+from base64 import b64decode
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import groupby
@@ -26,6 +27,7 @@ class EndpointEmbedder:
     endpoint: Endpoint
     model_id: str
     _: KW_ONLY
+    revision: str = ""
     batch_size: int = 32
     max_characters: int | None = None
 
@@ -34,13 +36,15 @@ class EndpointEmbedder:
         _require_positive(self.max_characters, "The longest text")
 
     def identity(self) -> Sequence[object]:
-        return ["embeddings", self.endpoint.base_url, self.model_id, self.max_characters]
+        model = (self.endpoint.base_url, self.model_id, self.revision)
+        return ["embeddings", *model, self.max_characters]
 
     def embed(self, texts: list[str], role: Role, prefix: str) -> Computing:
         def write(batch: Batch) -> Json:
             return {"model": self.model_id, "input": [prefix + text for text in batch.texts]}
 
-        return Calls(self.endpoint, "/embeddings", write, _read_embeddings).make(
+        calls = Calls(self.endpoint, "/embeddings", write, _read_embeddings, alone=role == "query")
+        return calls.make(
             Batch(positions, [texts[at][: self.max_characters] for at in positions])
             for positions in batched(range(len(texts)), self.batch_size)
         )
@@ -51,6 +55,7 @@ class EndpointReranker:
     endpoint: Endpoint
     model_id: str
     _: KW_ONLY
+    revision: str = ""
     wire: str = "cohere"
     max_characters: int | None = None
 
@@ -60,11 +65,12 @@ class EndpointReranker:
         _require_positive(self.max_characters, "The longest text")
 
     def identity(self) -> Sequence[object]:
-        return ["rerank", self.endpoint.base_url, self.model_id, self.max_characters, self.wire]
+        model = (self.endpoint.base_url, self.model_id, self.revision)
+        return ["rerank", *model, self.max_characters, self.wire]
 
     def score(self, pairs: list[Pair]) -> Computing:
         cut = slice(self.max_characters)
-        return Calls(self.endpoint, "/rerank", self._write, _read_scores).make(
+        return Calls(self.endpoint, "/rerank", self._write, _read_scores, alone=True).make(
             Batch(some, [pairs[at].document[cut] for at in some], pairs[some[0]].query[cut])
             for _, positions in groupby(range(len(pairs)), lambda at: pairs[at].query_id)
             for some in batched(positions, RERANK_BATCH[self.wire])
@@ -88,7 +94,8 @@ def _require_positive(value: int | None, what: str) -> None:
 
 def _read_embeddings(body: Any, count: int) -> Vectors:
     try:
-        vectors = _numbers([item["embedding"] for item in _by_index(body["data"], count)])
+        rows = [item["embedding"] for item in _by_index(body["data"], count)]
+        vectors = _numbers([_decoded(row) if isinstance(row, str) else row for row in rows])
     except RetrievalError:
         raise
     except UNREADABLE:
@@ -96,6 +103,10 @@ def _read_embeddings(body: Any, count: int) -> Vectors:
     if not vectors.any(axis=1).all():
         raise RetrievalError("The reply held an embedding of zeros.")
     return unit_length(vectors)
+
+
+def _decoded(embedding: str) -> Vectors:
+    return np.frombuffer(b64decode(embedding, validate=True), "<f4")
 
 
 def _read_scores(body: Any, count: int) -> Vectors:

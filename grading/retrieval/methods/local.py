@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from grading.retrieval.methods.cache import Computed, Computing
+from grading.retrieval.methods.cache import Computed, Computing, key_of
 from grading.retrieval.methods.data import RetrievalError, batched, from_extra
 from grading.retrieval.methods.dense import Role, unit_length
 from grading.retrieval.methods.rerank import Pair
@@ -38,6 +38,12 @@ def usual_prefixes(name: str) -> tuple[str, str]:
     return next((both for model, both in PREFIXES.items() if re.fullmatch(model, last)), ("", ""))
 
 
+def fingerprint(folder: Path) -> str:
+    """A folder whose files have changed, as after more training, is another model."""
+    found = [(path, path.stat()) for path in sorted(folder.resolve().rglob("*")) if path.is_file()]
+    return key_of(*(f"{path} {stat.st_size} {stat.st_mtime_ns}" for path, stat in found)).hex()
+
+
 class _LocalModel:
     kind: str  # Its class in sentence-transformers.
     usual_owner: str
@@ -50,8 +56,7 @@ class _LocalModel:
 
     def identity(self) -> Sequence[object]:
         if self.is_folder:
-            files = sorted(path for path in Path(self.name).resolve().rglob("*") if path.is_file())
-            return [self.kind, *((str(f), f.stat().st_size, f.stat().st_mtime_ns) for f in files)]
+            return [self.kind, fingerprint(Path(self.name))]
         if not self._files():
             _ = self.model  # The revision is known once the model is downloaded.
         return [self.kind, self.name, self._revision()]

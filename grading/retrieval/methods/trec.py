@@ -3,12 +3,15 @@
 import csv
 import math
 import re
-from collections.abc import Collection, Container, Iterator
+from array import array
+from collections.abc import Collection, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from grading.retrieval.methods.data import DEPTH, Qrels, Ranking
 from grading.retrieval.methods.ordering import best_first
@@ -20,11 +23,15 @@ MAX_LINES_SHOWN = 10
 MAX_LINE_LENGTH = 10_000
 # Published sets have a few dangling ids. Many mean files that do not belong together.
 MAX_DANGLING_SHARE = 0.05
-QUERY_COLUMNS = ("query_id", "queryid", "qid", "query", "topic")
-DOCUMENT_COLUMNS = ("corpus_id", "corpusid", "doc_id", "docid", "document_id", "docno", "pid")
+QUERY_COLUMNS = ("query_id", "queryid", "qid", "query", "topic", "question_id")
+DOCUMENT_COLUMNS = (
+    *("corpus_id", "corpusid", "doc_id", "docid", "document_id", "docno", "pid", "passage_id"),
+)
 VALUE_COLUMNS = ("score", "relevance", "rel", "label")
 COLUMNS = (QUERY_COLUMNS, DOCUMENT_COLUMNS, VALUE_COLUMNS)
+NEEDS_HEADER = "A table's header is query-id, corpus-id and score, parted by tabs or commas."
 _SAVED_AS_CSV = re.compile(r'^[^\t]+?([,;])"?Q?0"?\1|"\t"Q?0"\t"')
+_THREE_AS_CSV = re.compile(r'[^\t]+([,;])"?-?\d+(?:\.0)?"?')
 _SECOND_COLUMN = re.compile(r"(?<= )(?:[Qq]0|0)(?= )")
 
 
@@ -119,6 +126,7 @@ def read_run(
     ranking: Ranking = {}
     no_query = Findings(path, "results of queries without judgements are left out")
     no_document = Findings(path, "results are not in the corpus and count as not relevant")
+    hashes = array("q")  # All that is kept of the results far past the cut-off.
     with naming(path):
         for line, query, document, value in _entries(path, RUN, queries):
             if queries is not None and query not in queries:
@@ -126,16 +134,31 @@ def read_run(
                 continue
             if documents is not None and document not in documents:
                 no_document.add(line, f'"{document}"')
-            if document in (scores := ranking.setdefault(query, {})):
-                raise InputError(f'Line {line}: "{document}" is a result of "{query}" twice.')
+            hashes.append(hash((query, document)))
+            scores = ranking.setdefault(query, {})
             scores[document] = value
+            if len(scores) > 2 * depth:
+                ranking[query] = best_first(scores, depth)
+        _refuse_repeats(path, queries, hashes)
     warnings = no_query.messages() + no_document.messages()
     if not ranking:
         raise InputError(" ".join([f"{path.name} has no result for a judged query.", *warnings]))
-    _refuse_mismatch(no_document.count, sum(map(len, ranking.values())), no_document.messages())
+    _refuse_mismatch(no_document.count, len(hashes), no_document.messages())
     if queries is not None and (missing := len(queries) - len(ranking)):
         warnings.append(f"{path.name}: judged queries without results count 0 ({missing:,}).")
     return Run({query: best_first(scores, depth) for query, scores in ranking.items()}, warnings)
+
+
+def _refuse_repeats(path: Path, queries: Container[str] | None, hashes: Sequence[int]) -> None:
+    ordered = np.sort(hashes)
+    if not (suspects := set(ordered[1:][ordered[1:] == ordered[:-1]].tolist())):
+        return
+    seen = set()
+    for line, query, document, _ in _entries(path, RUN, queries):
+        if (query, document) in seen:
+            raise InputError(f'Line {line}: "{document}" is a result of "{query}" twice.')
+        if hash((query, document)) in suspects:
+            seen.add((query, document))
 
 
 def run_lines(ranking: Ranking, name: str) -> Iterator[str]:
@@ -166,7 +189,8 @@ def _entries(
         except ValueError:
             number = math.nan
         if not math.isfinite(number):
-            raise InputError(f'Line {line}: "{value[:50]}" is not a number such as 1 or 0.5.')
+            fault = f'Line {line}: "{value[:50]}" is not a number such as 1 or 0.5.'
+            raise InputError(f"{fault} {NEEDS_HEADER}" if line == 1 else fault)
         yield line, query, document, number
 
 
@@ -201,7 +225,7 @@ def first_of(row: dict[str, Any], names: tuple[str, ...]) -> Any:
 
 def _splittings(text: str) -> Iterator[list[str]]:
     """The ways to find a line's cells, the surest first."""
-    if delimiter := _SAVED_AS_CSV.search(text):
+    if delimiter := _SAVED_AS_CSV.search(text) or _THREE_AS_CSV.fullmatch(text):
         yield next(csv.reader([text], delimiter=delimiter[1] or "\t"))
     if "\t" in text:
         yield text.split("\t")
@@ -209,14 +233,21 @@ def _splittings(text: str) -> Iterator[list[str]]:
     yield text.split()
 
 
+def _are_beirs(cells: list[str], text: str) -> bool:
+    """Three columns, which are not TREC's four with the relevance left out."""
+    if len(cells) < 3 or any(map(str.strip, cells[3:])):
+        return False
+    return text.count("\t") == 2 or cells[1].strip().upper() not in ("0", "Q0")
+
+
 def _split(text: str, line: int, layout: Layout, queries: Container[str] | None) -> list[str]:
     """The query, the document and the value."""
     width = 3 + layout.after_document
     for cells in _splittings(text):
+        if layout is QRELS and _are_beirs(cells, text):
+            return cells[:3]
         if len(cells) == width:
             return [cells[0], cells[2], cells[3 + layout.value_at]]
-        if len(cells) == 3 and layout is QRELS and text.count("\t") == 2:
-            return cells
     # An id holds spaces, so only the constant second column shows where the query's id ends.
     ids, *rest = text.replace("\t", " ").rsplit(None, layout.after_document)
     readings = [
@@ -229,7 +260,6 @@ def _split(text: str, line: int, layout: Layout, queries: Container[str] | None)
         raise InputError(f"Line {line}: it is unclear where the query id ends. Separate by tabs.")
     if not readings:
         raise InputError(
-            f'Line {line}: expected {layout.columns}, but found "{text[:100]}". '
-            "A table needs the header query-id, corpus-id, score."
+            f'Line {line}: expected {layout.columns}, but found "{text[:100]}". {NEEDS_HEADER}'
         )
     return readings[0]

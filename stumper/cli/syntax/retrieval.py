@@ -72,9 +72,11 @@ def add_model(parser: Parser) -> None:
     add("--document-prefix", metavar="TEXT")
     add("--batch-size", type=bounded(int, 1, 2048), metavar="N", help="texts in one request")
     add("--max-characters", type=COUNT, metavar="N", help="cut texts that go to an endpoint")
+    add("--revision", metavar="LABEL", help="tells new weights from old under the same name")
     add = parser.add_argument_group("reranking the results of --model").add_argument
     add("--reranker", metavar="NAME", help="a local cross-encoder, or an endpoint's model")
     add("--reranker-url", help="of a rerank endpoint; the key is RERANK_API_KEY")
+    add("--reranker-revision", metavar="LABEL", help="like --revision, for the reranker")
     add("--wire", choices=["cohere", "tei"], help="that endpoint's format; cohere by default")
     add("--depth", type=bounded(int, 1, 100), metavar="N", help="documents for each query")
 

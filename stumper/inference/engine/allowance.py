@@ -1,9 +1,11 @@
 """How many calls an endpoint's caps and a job's budget allow, counted across all workers."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import F, Q, Sum
 from django.db.models.functions import Now
 
@@ -13,6 +15,7 @@ from stumper.inference.outcomes import Stage
 
 # A second over, since a call reaches the provider a moment after it was granted.
 MINUTE = timedelta(seconds=61)
+HOLD = timedelta(seconds=20)  # Of a slot whose process was killed.
 CHARACTERS_PER_TOKEN = 3
 IMAGE_TOKENS = 1500
 ASSUMED_COMPLETION_TOKENS = 8000
@@ -29,7 +32,7 @@ def expected_tokens(task: Task) -> tuple[int, int]:
     return characters // CHARACTERS_PER_TOKEN + (IMAGE_TOKENS if task.image else 0), completion
 
 
-def requests_allowed(endpoint: Endpoint, wanted: int, *, other_calls: int = 0) -> int:
+def requests_allowed(endpoint: Endpoint, wanted: int) -> int:
     """Lock the endpoint until the transaction ends, and say how many calls may start."""
     Endpoint.objects.select_for_update(no_key=True).get(pk=endpoint.pk)
     if endpoint.max_in_flight:
@@ -37,7 +40,8 @@ def requests_allowed(endpoint: Endpoint, wanted: int, *, other_calls: int = 0) -
             stage=Stage.JUDGE, job__judge__endpoint=endpoint
         )
         in_flight = Attempt.objects.filter(calling, worker__isnull=False).count()
-        wanted = min(wanted, endpoint.max_in_flight - in_flight - other_calls)
+        in_flight += endpoint.grants.filter(held_until__gt=Now()).count()
+        wanted = min(wanted, endpoint.max_in_flight - in_flight)
     if endpoint.requests_per_minute:
         wanted = min(wanted, endpoint.requests_per_minute - _granted(endpoint, "requests"))
     return wanted
@@ -61,14 +65,34 @@ def take_grant(endpoint: Endpoint, tasks: Sequence[Task]) -> Sequence[Task]:
     return tasks
 
 
-def grant_call(endpoint: Endpoint, tokens: int, *, already: int) -> bool:
-    """Count one call that is no attempt, if the caps allow it beside those `already` in flight."""
-    if requests_allowed(endpoint, 1, other_calls=already) < 1:
-        return False
-    if not _fits(endpoint, _granted(endpoint, "tokens"), tokens):
-        return False
-    _record_grant(endpoint, 1, tokens)
-    return True
+class Slots:
+    """Calls that are no attempts, counted against the same caps while they are in flight."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self.held: set[int] = set()
+        self.kept_at = time.monotonic()
+
+    @transaction.atomic
+    def take(self, tokens: int) -> int | None:
+        if requests_allowed(self.endpoint, 1) < 1:
+            return None
+        if not _fits(self.endpoint, _granted(self.endpoint, "tokens"), tokens):
+            return None
+        slot = _record_grant(self.endpoint, 1, tokens, held_until=Now() + HOLD).pk
+        self.held.add(slot)
+        return slot
+
+    def keep(self) -> None:
+        """Call this often. Slots lapse without it."""
+        if self.held and time.monotonic() > self.kept_at + HOLD.total_seconds() / 4:
+            Grant.objects.filter(pk__in=self.held).update(held_until=Now() + HOLD)
+            self.kept_at = time.monotonic()
+
+    def give_back(self, *slots: int | None) -> None:
+        if ours := self.held.intersection(slots):
+            Grant.objects.filter(pk__in=ours).update(held_until=None)
+            self.held -= ours
 
 
 def _fits(endpoint: Endpoint, used: int, needed: int) -> bool:
@@ -77,9 +101,9 @@ def _fits(endpoint: Endpoint, used: int, needed: int) -> bool:
     return not (cap and used and used + needed > cap)
 
 
-def _record_grant(endpoint: Endpoint, requests: int, tokens: int) -> Grant:
-    endpoint.grants.filter(at__lt=Now() - MINUTE).delete()
-    return endpoint.grants.create(at=Now(), requests=requests, tokens=tokens)
+def _record_grant(endpoint: Endpoint, requests: int, tokens: int, **more: object) -> Grant:
+    endpoint.grants.filter(at__lt=Now() - MINUTE).exclude(held_until__gt=Now()).delete()
+    return endpoint.grants.create(at=Now(), requests=requests, tokens=tokens, **more)
 
 
 def settle_tokens(results: Sequence[Result]) -> None:

@@ -170,3 +170,5 @@ class Grant(models.Model):
     at = models.DateTimeField()
     requests = models.PositiveIntegerField()
     tokens = models.PositiveBigIntegerField()
+    # Of a call that is no attempt: until then it counts as in flight.
+    held_until = models.DateTimeField(null=True, db_index=True)

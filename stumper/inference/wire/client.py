@@ -68,13 +68,11 @@ class Client:
             response = await self.sdk.post(
                 path, content=content, options=CALL_OPTIONS, cast_to=httpx2.Response
             )
-            arrived = time.monotonic()
             body = json.loads(response.content)
             if isinstance(body, dict) and body.get("error"):
                 raise reading.ErrorInReply(body["error"])
-            return Reply(seconds=arrived - started)
+            return Reply()
 
-        started = time.monotonic()
         reply = await self._reply(send, {}, seconds)
         reply.error = self._safe(reply.error)
         return reply, body

@@ -45,6 +45,29 @@ def test_the_same_command_again_calls_nothing(retrieval, provider, tmp_path):
     assert "No reranking (sim)" in retrieval("rerankers", "set")
 
 
+def test_new_weights_under_an_old_name_get_a_run_of_their_own(retrieval, provider, tmp_path):
+    command = ["eval", write_folder(tmp_path / "set"), "--json"]
+    command += ["--model", "sim", "--base-url", provider.url]
+    command += ["--reranker", "second", "--reranker-url", provider.url]
+    retrieval(*command)
+    calls = len(provider.requests)
+    again = retrieval(*command, "--revision", "b", "--reranker-revision", "c")
+    assert (again["model"], len(provider.requests)) == ("second@c", 2 * calls)
+    assert [entry["model"] for entry in retrieval("board", "--json")["entries"]] == ["sim", "sim@b"]
+
+
+def test_a_query_that_is_in_the_corpus_is_no_result_of_its_own(retrieval, tmp_path):
+    queries = {"1": "cats beat dogs", "2": "fish swim", "3": "owls"}
+    corpus = {"1": "cats beat dogs", "2": "fish swim well", "3": "owls", "a": "dogs", "b": "fish"}
+    for name, texts in (("queries", queries), ("corpus", corpus)):
+        rows = (json.dumps({"_id": key, "text": text}) for key, text in texts.items())
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(rows))
+    (tmp_path / "qrels.tsv").write_text("1\ta\t1\n2\tb\t1\n3\t3\t1\n")
+    report = retrieval("eval", tmp_path, "--json")
+    assert report["mrr_at_10"] == pytest.approx((1 + 1 / 2 + 1) / 3)
+    assert report["notes"][0].endswith("left out: 1.")
+
+
 def test_changed_files_or_another_language_get_no_stored_result(retrieval, tmp_path):
     folder = write_folder(tmp_path / "set")
     first = retrieval("eval", folder, "--json")

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from grading.private.quota import quota_of, set_quota
 from grading.retrieval import leases
-from grading.retrieval.actions.datasets import choose_first_stage
+from grading.retrieval.actions.datasets import choose_first_stage, retire_dataset
 from grading.retrieval.actions.rankers import approve_rankers, built_in_bm25
 from grading.retrieval.actions.runs import cancel_run, resume_run, start_runs, upload_run
 from grading.retrieval.exports import trec_lines
@@ -164,3 +164,12 @@ def test_a_run_whose_process_died_is_put_back_but_not_for_ever(researcher, publi
         states.append(Run.objects.get().state)
         Lease(run).take(Run.State.QUEUED, for_commands=False)
     assert states == ["queued", "queued", "failed"]
+
+
+def test_a_retired_set_takes_no_uploaded_run(organiser, public, tmp_path):
+    (path := tmp_path / "run.trec").write_text(
+        "".join(trec_lines(organiser, finish(organiser, public)))
+    )
+    retire_dataset(actor=organiser, dataset=public)
+    with pytest.raises(InputError, match="is retired"):
+        upload_run(actor=organiser, dataset=public, name="Late", path=path)

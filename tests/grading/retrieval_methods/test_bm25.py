@@ -81,10 +81,19 @@ def test_text_without_spaces_and_mixed_text_are_found(query, best):
 
 def test_the_language_chooses_stems_and_stop_words():
     assert list(search(TEXTS, "Haus", language="de-CH")) == ["de"]
-    assert search(TEXTS, "der", language="de") == search(TEXTS, "tested", language="none") == {}
+    assert search(TEXTS, "der Zug", language="de") == search(TEXTS, "tested", language="none") == {}
     assert list(search(TEXTS, "der", language="ja")) == ["de"]
     with pytest.raises(InputError, match="no language code"):
         search(TEXTS, "Haus", language="German")
+
+
+def test_a_query_with_only_letters_or_stop_words_is_found_and_changes_no_other():
+    texts = {"c": "C language", "r": "R language of R", "band": "to be or not to be", "7": "7"}
+    corpus = Corpus.of([Document(name, "", text) for name, text in texts.items()])
+    found = bm25(corpus, {"a": "C", "b": "To be", "c": "R language", "d": "7"}).ranking
+    assert [list(found[query]) for query in "abd"] == [["c"], ["band"], ["7"]]
+    assert found["c"] == search(texts, "language")
+    assert list(search({"x": "x", "y": "y"}, "x")) == ["x"]
 
 
 def test_ties_at_the_cut_off_go_to_the_greatest_ids():

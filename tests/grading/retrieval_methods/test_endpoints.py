@@ -1,4 +1,5 @@
 import socket
+from base64 import b64encode
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from grading.retrieval.methods.data import Corpus, Document, RetrievalError
 from grading.retrieval.methods.dense import dense
 from grading.retrieval.methods.endpoints import EndpointEmbedder, EndpointReranker
 from grading.retrieval.methods.rerank import rerank
-from stumper.inference.engine import limiter, retries
+from stumper.inference.engine import allowance, limiter, retries
 from stumper.inference.models import Endpoint
 from stumper.simulated import Wire, simulated_provider
 from stumper.simulated.retrieval import embedding, relevance
@@ -182,6 +183,24 @@ def test_only_a_text_that_is_refused_as_too_long_is_cut(provider, tmp_path, refu
     )
 
 
+def test_a_server_that_takes_too_long_is_asked_again_with_the_whole_text(provider, tmp_path):
+    faults = [Wire.error(503, "server_error", "The request took too long.")] * 2
+    provider.options.script = lambda request: (
+        faults.pop() if faults and len(provider.requests) > 1 else None
+    )
+    texts = {"long": "word " * 99 + "topic3"}
+    found = search(provider, tmp_path, texts)
+    assert (found.ranking["a"], found.notes) == (cosines(QUERIES["a"], texts=texts), [])
+
+
+def test_embeddings_may_come_in_base64(provider, tmp_path):
+    provider.options.script = lambda request: Wire(200, {"data": [
+        {"index": index, "embedding": b64encode(np.array(embedding("m", text), "<f4")).decode()}
+        for index, text in enumerate(request["input"])
+    ]})  # fmt: skip
+    assert search(provider, tmp_path).ranking["b"] == cosines(QUERIES["b"])
+
+
 def test_a_batch_that_is_too_large_is_halved(provider, tmp_path):
     refusal = Wire.error(400, "invalid", "At most 3 inputs.")
     provider.options.script = lambda request: refusal if len(request["input"]) > 3 else None
@@ -206,9 +225,44 @@ def test_work_can_be_stopped_while_a_call_hangs(provider, tmp_path):
 
 def test_no_more_calls_are_in_flight_than_the_endpoint_allows(db, provider, tmp_path):
     provider.options.latency = 0.02
-    endpoint = Endpoint.objects.create(base_url=provider.url, max_in_flight=2)
-    search(provider, tmp_path, endpoint=endpoint)
+    endpoint = Endpoint.objects.create(base_url=provider.url, max_in_flight=3)
+    free = set()
+
+    def look(step, done, total):
+        free.add(allowance.requests_allowed(endpoint, 9))
+
+    search(provider, tmp_path, endpoint=endpoint, progress=look)
     assert provider.stats["peak_concurrency"] == 2
+    assert (min(free), allowance.requests_allowed(endpoint, 9)) == (1, 3)
+
+
+def test_two_runs_share_the_calls_at_once_and_a_killed_ones_slot_lapses(db):
+    endpoint = Endpoint.objects.create(base_url="http://127.0.0.1/v1", max_in_flight=1)
+    first, second = allowance.Slots(endpoint), allowance.Slots(endpoint)
+    assert first.take(1) and not second.take(1)
+    long_ago = timezone.now() - 2 * allowance.MINUTE
+    endpoint.grants.update(at=long_ago, held_until=long_ago)
+    first.kept_at -= 10
+    first.keep()
+    assert not second.take(1)
+    endpoint.grants.update(held_until=long_ago)
+    assert second.take(1)
+
+
+def test_what_is_timed_for_each_query_never_waits_behind_another_call(provider, tmp_path):
+    provider.options.latency = 0.01
+    reorder(provider, tmp_path, "tei")
+    search(provider, tmp_path, {"one": "text"}, settings={"batch_size": 1})
+    assert provider.stats["peak_concurrency"] == 1
+
+
+def test_calls_that_overlap_count_their_seconds_once(provider, tmp_path, monkeypatch):
+    # A server that works on one call at a time, for a second each.
+    monkeypatch.setattr(calls, "monotonic", lambda: provider.stats["completed"])
+    provider.options.latency = 0.02
+    found = search(provider, tmp_path)
+    assert provider.stats["peak_concurrency"] > 1
+    assert (found.query_seconds // 1, found.index_seconds) == (1, pytest.approx(5))
 
 
 @pytest.mark.parametrize("cap", [{"requests_per_minute": 4}, {"tokens_per_minute": 300}])

@@ -70,6 +70,9 @@ def test_a_folder_gives_its_texts_statistics_and_rtebs_warning(tmp_path):
         "q 1 0 문서 1 2\r\n\r\nq 1  Q0  2  0\r\n",
         "\ufeffq 1\t문서 1\t2.0\nq 1\t2\t0\n",
         '"q 1"\t"0"\t"문서 1"\t"2"\nq 1\t0\t2\t0\t\n',
+        "q 1\t문서 1\t2\t\nq 1\t2\t0\t\n",
+        'q 1,문서 1,2\n"q 1";"2";"0"\n',
+        "question_id\tpassage_id\tlabel\nq 1\t문서 1\t2\nq 1\t2\t0\n",
         "q 1;0;문서 1;2\n;;;\nq 1,Q0,2,0\n",
         "My judgements\nScore;Query ID;Doc ID\n2;q 1;문서 1\n;;\n0; q 1 ;2\n",
     ],
@@ -89,6 +92,18 @@ def test_the_query_ids_settle_a_line_that_could_be_split_two_ways(tmp_path):
 def test_a_missing_relevance_does_not_shift_the_columns(tmp_path):
     with pytest.raises(InputError, match='Line 1: "" is not a number'):
         read_qrels(file(tmp_path, "q\t0\t7\t\n"))
+
+
+def test_three_columns_may_be_parted_by_spaces_and_an_id_may_hold_commas(tmp_path):
+    text = "q a 1\nq 1 0 a,b,3 2\n"
+    assert read_qrels(file(tmp_path, text))[0] == {"q": {"a": 1}, "q 1": {"a,b,3": 2}}
+    with pytest.raises(InputError, match="expected query, 0, document"):
+        read_qrels(file(tmp_path, "q 0 7\n"))
+
+
+def test_a_query_without_a_relevant_document_is_reported(tmp_path):
+    judgements = FILES["qrels/test.tsv"] + "unjudged\t2\t-1\n"
+    assert '1, such as "unjudged"' in read(tmp_path, {"qrels/test.tsv": judgements}).warnings[0]
 
 
 def test_a_few_dangling_ids_are_reported_with_their_lines(tmp_path):
@@ -137,8 +152,23 @@ def test_the_split_is_test_or_the_only_one_or_must_be_chosen(tmp_path):
     with pytest.raises(InputError, match="Choose one of: dev, train"):
         read_beir(tmp_path)
     assert read_beir(tmp_path, "train").qrels == QRELS
-    (tmp_path / "qrels/dev.tsv").unlink()
+    (tmp_path / "qrels/dev.tsv").rename(tmp_path / "qrels/README.md")
     assert read_beir(tmp_path).qrels == QRELS
+
+
+def test_a_split_that_the_folder_cannot_have_is_not_ignored(tmp_path):
+    write(tmp_path, {name.replace("/test", ""): text for name, text in FILES.items()})
+    with pytest.raises(InputError, match='no split "dev"'):
+        read_beir(tmp_path, "dev")
+
+
+def test_a_deep_run_keeps_its_best_results_and_still_refuses_a_repeat(tmp_path):
+    scores = {f"d{number}": number * 37 % 11 for number in range(100)}
+    text = "".join(f"q Q0 {name} 1 {value} r\n" for name, value in scores.items())
+    best = sorted(scores, key=lambda name: (scores[name], name), reverse=True)[:3]
+    assert list(read_run(file(tmp_path, text), depth=3).ranking["q"]) == best
+    with pytest.raises(InputError, match='Line 101: "d0" is a result of "q" twice'):
+        read_run(file(tmp_path, text + "q Q0 d0 1 99 r\n"), depth=3)
 
 
 IDS = st.text('a0Q #"한日\u3000', min_size=1, max_size=5).filter(lambda id: id == id.strip())
