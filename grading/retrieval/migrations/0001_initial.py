@@ -87,7 +87,14 @@ class Migration(migrations.Migration):
                         verbose_name="display name",
                     ),
                 ),
-                ("revision", models.CharField(blank=True, max_length=64)),
+                (
+                    "revision",
+                    models.CharField(
+                        blank=True,
+                        help_text="Any label. Give a new one when the same model id has got new weights.",
+                        max_length=64,
+                    ),
+                ),
                 ("base_url", models.CharField(blank=True, max_length=500)),
                 (
                     "query_prefix",

@@ -221,6 +221,7 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField()),
                 ("requests", models.PositiveIntegerField()),
                 ("tokens", models.PositiveBigIntegerField()),
+                ("held_until", models.DateTimeField(db_index=True, null=True)),
                 (
                     "endpoint",
                     models.ForeignKey(
