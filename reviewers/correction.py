@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
-from curation.models import Amendment, Revision
-from reviewers.models import Review
+from curation.models import Amendment, Assignment, Revision
 from stumper.accounts.models import Benchmark
 
 # A subject with fewer scored revisions says too little about its level, and joins its category.
@@ -27,6 +26,10 @@ class Mark(NamedTuple):
     subject: str
 
 
+# A Mark's, from its Assignment.
+MARK_COLUMNS = ("review__score", "reviewer", "revision", "revision__category", "revision__subject")
+
+
 def round_1_scores(benchmark: Benchmark) -> dict[int, Round1Score]:
     """By question id, for the questions whose current revision has a score in round 1.
 
@@ -35,7 +38,8 @@ def round_1_scores(benchmark: Benchmark) -> dict[int, Round1Score]:
     marks = round_1_marks(benchmark)
     leans = leans_of(marks)
     by_revision = by_revisions(marks)
-    reviewed = dict(benchmark.questions.values_list("pk", "current"))
+    scored = Assignment.objects.filter(status=Assignment.Status.SCORED).values("revision")
+    reviewed = dict(benchmark.questions.filter(current__in=scored).values_list("pk", "current"))
     amended = Amendment.objects.filter(question__benchmark=benchmark).values("question")
     history = Revision.objects.filter(question__in=amended).order_by("number")
     reviewed |= {q: pk for q, pk in history.values_list("question", "pk") if pk in by_revision}
@@ -51,12 +55,10 @@ def round_1_scores(benchmark: Benchmark) -> dict[int, Round1Score]:
 
 def round_1_marks(benchmark: Benchmark) -> list[Mark]:
     """On earlier revisions too: leaving those out would hide the harshest reviews."""
-    reviews = Review.objects.filter(
-        assignment__revision__question__benchmark=benchmark, assignment__round=1, score__gte=0
+    given = Assignment.objects.filter(
+        revision__question__benchmark=benchmark, round=1, review__score__gte=0
     )
-    columns = ("reviewer", "revision", "revision__category", "revision__subject")
-    rows = reviews.order_by("pk").values_list("score", *(f"assignment__{c}" for c in columns))
-    return [Mark(*row) for row in rows]
+    return [*map(Mark._make, given.order_by("revision", "pk").values_list(*MARK_COLUMNS))]
 
 
 def by_revisions(marks: list[Mark]) -> dict[int, list[Mark]]:

@@ -1,6 +1,7 @@
 """How near a question is to a reviewer's subjects."""
 
 import re
+from functools import cached_property
 
 from django.db.models import Q
 
@@ -18,7 +19,11 @@ class Expertise:
         self.categories = {each for each in CATEGORIES if _is_named(each, subjects)}
 
     def knows(self, subject: str) -> bool:
-        return bool(self.subjects and re.search(self.pattern, subject, re.IGNORECASE))
+        return bool(self.subjects and self._compiled.search(subject))
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.IGNORECASE)
 
     def distance(self, subject: str, category: str) -> int:
         return 0 if self.knows(subject) else 1 if category in self.categories else 2

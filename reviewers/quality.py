@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import UTC, timedelta
 from itertools import permutations
 from statistics import fmean, median
 
-from django.db.models import Q
 from django.utils import timezone
 
 from curation.access import ROLE_OF_ROUND
 from curation.models import Assignment
 from curation.models.assignments import ReviewPolicy
 from reviewers.agreement import ordinal_alpha
-from reviewers.correction import by_revisions, leans_of, round_1_marks
+from reviewers.correction import MARK_COLUMNS, Mark, by_revisions, leans_of
 from reviewers.scales import LOWEST_GOOD_SCORE
 from stumper.accounts.models import Benchmark, Role, User
+from stumper.lookups import plain_rows
 
 Status = Assignment.Status
 NOT_SURE = 1  # Round 2's score that takes no side.
@@ -101,30 +101,28 @@ def review_quality(benchmark: Benchmark) -> Quality:
         revision__question__benchmark=benchmark, round__in=ROLE_OF_ROUND
     )
     members = benchmark.memberships.filter(role__in=ROLE_OF_ROUND.values())
-    rows = list(
-        assignments.values_list(
-            "reviewer", "revision", "round", "status", "assigned_at", "review__at", "review__score"
-        )
-    )
-    marks = round_1_marks(benchmark)
+    columns = (*MARK_COLUMNS, "round", "status", "assigned_at", "review__at")
+    # In this order the revisions are read as they lie on disk.
+    rows = plain_rows(assignments.order_by("revision").values_list(*columns))
+    marks = [Mark._make(row[:5]) for row in rows if row[5] == 1 and row[0] is not None]
     roles = list(members.values_list("user", "role"))
-    # Read last, so that it holds everyone in the rows above, whatever has happened meanwhile.
-    people = User.objects.filter(
-        Q(pk__in=[pk for pk, _ in roles]) | Q(pk__in=assignments.values("reviewer"))
-    )
+    people = User.objects.filter(pk__in={pk for pk, _ in roles} | {row[1] for row in rows})
     records = {user.pk: Record(user) for user in people.order_by("name")}
     for pk, role in roles:
         records[pk].roles.add(role)
 
     overdue_before = timezone.now() - timedelta(days=policy.days_to_review)
     passes_round_2 = defaultdict(list)
-    for pk, revision, round_number, status, assigned_at, reviewed_at, score in rows:
+    for score, pk, revision, _, _, round_number, status, assigned_at, reviewed_at in rows:
         record = records[pk]
-        record.open += status == Status.OPEN
-        record.overdue += status == Status.OPEN and assigned_at < overdue_before
-        record.declined += status == Status.DECLINED
         if reviewed_at:
             record.waits.append((reviewed_at - assigned_at).total_seconds())
+        else:
+            record.open += status == Status.OPEN
+            record.overdue += (
+                status == Status.OPEN and assigned_at.replace(tzinfo=UTC) < overdue_before
+            )
+            record.declined += status == Status.DECLINED
         if round_number == 2 and score not in (None, NOT_SURE):
             passes_round_2[revision].append(score >= LOWEST_GOOD_SCORE)
 

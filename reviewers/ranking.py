@@ -81,7 +81,9 @@ def _shares(benchmark: Benchmark) -> dict[int, Shares]:
 def _categories(benchmark: Benchmark) -> dict[int, int]:
     """The best category given to the newest revision that round 2 saw."""
     reviews = Review.objects.filter(
-        assignment__revision__question__benchmark=benchmark, assignment__round=2
+        assignment__revision__question__benchmark=benchmark,
+        assignment__revision__question__state=State.ACCEPTED,
+        assignment__round=2,
     )
     last_wins = reviews.order_by("assignment__revision__number", "score")
     rows = last_wins.values_list("assignment__revision__question", "score")

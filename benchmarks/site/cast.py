@@ -4,6 +4,7 @@ from random import Random
 
 from django.utils import timezone
 
+from benchmarks.site.sites import PASSWORD, SLUG
 from benchmarks.site.texts import Writer
 from curation.actions.screening import choose_models, set_limits
 from curation.models.assignments import Credentials, ReviewPolicy
@@ -11,7 +12,6 @@ from stumper.accounts.actions.site import administrator, set_up_site
 from stumper.accounts.models import ApiToken, Membership, Role, User, hash_token
 from stumper.inference.models import Endpoint
 
-SLUG, PASSWORD = "exam", "seeded-password"
 SHARES = {
     Role.CONTRIBUTOR: 0.8,
     Role.REVIEWER: 0.14,

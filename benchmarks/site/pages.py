@@ -19,6 +19,7 @@ from django.db import connection, transaction
 from django.test import Client
 
 from stumper.cli.site import open_site
+from stumper.process import tune_process
 
 ROLES = ("organiser", "contributor", "reviewer", "senior_reviewer", "researcher")
 HEADER = (
@@ -131,7 +132,7 @@ def explain(timing: Timing) -> None:
     with cProfile.Profile(time.process_time) as profile:
         timing.visitor.visit(timing.url, timing.body)
     ours = r"/(stumper|curation|reviewers|grading)/(?!.*(logs|watching|web)\.py)|fetch|execute\)"
-    pstats.Stats(profile).sort_stats("cumulative").print_stats(ours, 9)
+    pstats.Stats(profile).sort_stats("cumulative").print_stats(ours, 12)
 
 
 def main() -> None:
@@ -140,6 +141,7 @@ def main() -> None:
     parser.add_argument("--over", type=float, default=0, metavar="MS", help="hide quicker ones")
     parser.add_argument("--explain", action="store_true", help="show query plans and a profile")
     options = parser.parse_args()
+    tune_process()
     open_site()
     from benchmarks.site.routes import patterns
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.urls import URLPattern, URLResolver, get_resolver
 
-from benchmarks.site.cast import SLUG
+from benchmarks.site.sites import SLUG
 from benchmarks.site.texts import COMMON_TERM, KOREAN_TERM, RARE_TERM
 from curation.access import questions_for, releases_for
 from curation.models import Assignment, ErrorReport, State

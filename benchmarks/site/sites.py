@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.engine.processes import Finished
 from benchmarks.engine.sites import Site
 
+SLUG, PASSWORD = "exam", "seeded-password"
 HLE_SIZE = 70_000
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -1,13 +1,42 @@
 """From tries to accepted questions, and what the tries cost."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
-from django.db.models import Sum
+from django.db import connection
 
 from curation.models import State
+from stumper import bulk
 from stumper.accounts.models import Benchmark
+
+# Plain SQL, as the ORM cannot add up groups of groups. Most questions' states tell whether they
+# were ever submitted. Each of the others gets a row of its own, and the audit log is asked.
+TOTALS = """
+    SELECT category, day,
+        CASE WHEN NOT is_reviewed AND (stumped > 0 OR state != 'too_easy') THEN id END,
+        SUM(tries), COUNT(*), COUNT(*) FILTER (WHERE stumped > 0),
+        COUNT(*) FILTER (WHERE is_reviewed), COUNT(*) FILTER (WHERE state = 'accepted'),
+        COALESCE(SUM(cost), 0), COALESCE(SUM(unknown), 0)
+    FROM (
+        SELECT q.id, q.state, MIN(present.category) AS category, DATE(MIN(s.requested_at)) AS day,
+            q.author_id IS NOT NULL AND q.state IN (
+                'round_1', 'changes_requested', 'rejected', 'round_2', 'awaiting_approval',
+                'accepted', 'retired'
+            ) AS is_reviewed,
+            COUNT(DISTINCT s.id) AS tries, COUNT(*) FILTER (WHERE s.outcome = 'stumped') AS stumped,
+            SUM(job.cost) AS cost, SUM(job.calls_of_unknown_cost) AS unknown
+        FROM curation_question AS q
+        JOIN curation_revision AS present ON present.problem_ptr_id = q.current_id
+        JOIN curation_revision AS r ON r.question_id = q.id
+        JOIN curation_screening AS s ON s.revision_id = r.problem_ptr_id
+        LEFT JOIN curation_screening_jobs AS link ON link.screening_id = s.id
+        LEFT JOIN inference_job AS job ON job.id = link.job_id
+        WHERE q.benchmark_id = %s AND NOT s.is_report
+        GROUP BY q.id
+    ) AS tried
+    GROUP BY 1, 2, 3
+"""
 
 
 @dataclass
@@ -36,35 +65,37 @@ class Funnel:
 
 def funnel_of(benchmark: Benchmark) -> Funnel:
     """A question and all its tries count in its present category, and the week of its first try."""
-    tries = benchmark.screenings.filter(is_report=False)
-    history = defaultdict(list)
-    columns = ("pk", "revision__question", "requested_at", "outcome")
-    for _, pk, *rest in (
-        tries.values_list(*columns)
-        .annotate(Sum("jobs__cost", default=0), Sum("jobs__calls_of_unknown_cost", default=0))
-        .order_by("pk")
-    ):
-        history[pk].append(rest)
-    moves = benchmark.events.filter(kind="question.moved", detail__after=State.ROUND_1)
-    submitted = set(moves.values_list("subject", flat=True))
+    with connection.cursor() as cursor:
+        cursor.execute(TOTALS, [benchmark.pk])
+        groups = cursor.fetchall()
+    submitted = _ever_submitted(benchmark, (pk for _, _, pk, *_ in groups if pk))
 
     total = Row("All")
     categories: dict[str, Row] = {}
     weeks: dict[str, Row] = {}
-    for pk, state, category in benchmark.questions.values_list("pk", "state", "current__category"):
-        if pk not in history:
-            continue
-        times, outcomes, costs, unknown = zip(*history[pk], strict=True)
-        monday = (times[0] - timedelta(days=times[0].weekday())).date().isoformat()
+    for category, first, pk, *counts, cost, unknown in groups:
+        day = date.fromisoformat(str(first))
+        monday = (day - timedelta(days=day.weekday())).isoformat()
+        tries, questions, stumped, reviewed, accepted = map(int, counts)
         rows = categories.setdefault(category, Row(category)), weeks.setdefault(monday, Row(monday))
         for row in (total, *rows):
-            row.tries += len(times)
-            row.questions += 1
-            row.stumped += State.STUMPED in outcomes
-            row.submitted += f"question:{pk}" in submitted
-            row.accepted += state == State.ACCEPTED
-            row.cost += sum(costs)
-            row.calls_of_unknown_cost += sum(unknown)
+            row.tries += tries
+            row.questions += questions
+            row.stumped += stumped
+            row.submitted += reviewed + (f"question:{pk}" in submitted)
+            row.accepted += accepted
+            row.cost += cost
+            row.calls_of_unknown_cost += int(unknown)
     return Funnel(
         total, *([group[name] for name in sorted(group)] for group in (categories, weeks))
     )
+
+
+def _ever_submitted(benchmark: Benchmark, question_ids: Iterable[int]) -> set[str]:
+    """As the log names them."""
+    moves = benchmark.events.filter(kind="question.moved", detail__after=State.ROUND_1)
+    return {
+        subject
+        for batch in bulk.batches((f"question:{pk}" for pk in question_ids), 10_000)
+        for subject in moves.filter(subject__in=batch).values_list("subject", flat=True)
+    }

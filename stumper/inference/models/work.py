@@ -58,11 +58,9 @@ class Job(models.Model):
         CANCELLED = "cancelled"
         FINISHED = "finished"
 
-    benchmark = models.ForeignKey(
-        Benchmark, models.PROTECT, null=True, related_name="jobs", db_index=False
-    )
+    benchmark = models.ForeignKey(Benchmark, models.PROTECT, null=True, related_name="jobs")
     purpose = models.PositiveSmallIntegerField(choices=Purpose)
-    model = models.ForeignKey(ModelConfig, models.PROTECT, related_name="jobs")
+    model = models.ForeignKey(ModelConfig, models.PROTECT, related_name="jobs", db_index=False)
     instructions = models.TextField()
     tools = models.JSONField(default=dict)  # ToolSettings, or empty for none.
     judge = models.ForeignKey(ModelConfig, models.PROTECT, null=True, related_name="judged_jobs")
@@ -83,8 +81,8 @@ class Job(models.Model):
         indexes = [
             models.Index(
                 fields=[
-                    *("benchmark", "purpose", "model", "judge"),
-                    *("cost", "dearest_call", "calls_of_unknown_cost"),
+                    *("model", "judge", "cost", "dearest_call", "calls_of_unknown_cost"),
+                    *("benchmark", "purpose"),
                 ],
                 name="job_costs",
             )
