@@ -276,7 +276,6 @@ class Migration(migrations.Migration):
                 (
                     "benchmark",
                     models.ForeignKey(
-                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="jobs",
@@ -478,6 +477,7 @@ class Migration(migrations.Migration):
             model_name="job",
             name="model",
             field=models.ForeignKey(
+                db_index=False,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="jobs",
                 to="inference.modelconfig",
@@ -737,13 +737,13 @@ class Migration(migrations.Migration):
             model_name="job",
             index=models.Index(
                 fields=[
-                    "benchmark",
-                    "purpose",
                     "model",
                     "judge",
                     "cost",
                     "dearest_call",
                     "calls_of_unknown_cost",
+                    "benchmark",
+                    "purpose",
                 ],
                 name="job_costs",
             ),
