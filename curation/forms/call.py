@@ -1,3 +1,4 @@
+from datetime import MAXYEAR, MINYEAR
 from typing import Any
 
 from django import forms
@@ -9,6 +10,12 @@ class Moment(forms.DateTimeField):
     def __init__(self, **options: Any) -> None:
         widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
         super().__init__(widget=widget, **options)
+
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        # At the calendar's ends, a time in another zone has no date in UTC.
+        if value and value.year in (MINYEAR, MAXYEAR):
+            raise forms.ValidationError(f"Give a year between {MINYEAR} and {MAXYEAR}.")
 
 
 class CallForm(forms.Form):

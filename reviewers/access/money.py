@@ -10,13 +10,7 @@ from curation.models import Assignment
 from reviewers.ledger import Kind
 from reviewers.models import Award, LedgerEntry, PrizePlan
 from reviewers.models.payouts import Batch, Payment, PayoutAccount
-from stumper.accounts.access import (
-    SignedInRequest,
-    View,
-    benchmark_view,
-    refusal_for_second_factor,
-    roles_of,
-)
+from stumper.accounts.access import SignedInRequest, View, benchmark_view, roles_of
 from stumper.accounts.models import Benchmark, Role, User
 
 
@@ -27,11 +21,9 @@ def payee_view(view: View) -> View:
     @wraps(view)
     def checked(request: SignedInRequest, slug: str, **arguments: Any) -> HttpResponseBase:
         owing = Benchmark.objects.filter(slug=slug, awards__person=request.user).first()
-        if not owing:
+        if not owing or roles_of(request.user, owing):
             return for_members(request, slug, **arguments)
-        request.benchmark, request.roles = owing, roles_of(request.user, owing)
-        if refusal := refusal_for_second_factor(request, owing, request.roles):
-            return refusal
+        request.benchmark, request.roles = owing, set()
         return view(request, owing, **arguments)
 
     return checked

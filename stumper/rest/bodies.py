@@ -104,6 +104,8 @@ def _misfit(field: forms.Field | None, body: dict[str, Any], name: str) -> str:
     if isinstance(field, forms.FloatField | forms.DecimalField):
         is_number = type(value) is float or (type(value) is int and abs(value) <= LARGEST_NUMBER)
         return "" if is_number or isinstance(value, str) else "Send a number of ordinary size."
+    if isinstance(field, forms.DateField | forms.DateTimeField):
+        return "" if isinstance(value, str) else "Send a date as text, in quotes."
     if isinstance(value, dict) and getattr(field, "takes_object", False):
         return "" if all(type(item) in (str, int) for item in value.values()) else "Send text."
     takes_list = is_choosing or getattr(field, "takes_list", False)
