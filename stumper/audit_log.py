@@ -10,8 +10,10 @@ from django.shortcuts import render
 from rest_framework.response import Response
 
 from curation.access import written_by
+from reviewers.models.quality import AuditCase
 from stumper.accounts.access import SignedInRequest, administrator_view, benchmark_view
 from stumper.accounts.api import ApiRequest
+from stumper.accounts.audit import subject_name
 from stumper.accounts.models import AuditEvent, Benchmark, Role, User
 from stumper.rest import Page, get, page_of, query_of, route, shaped
 
@@ -51,9 +53,15 @@ class Filters(forms.Form):
 
 
 def events_for(user: User, benchmark: Benchmark) -> QuerySet[AuditEvent]:
-    """An organiser who is an author must not learn here who reviews their question."""
-    own = benchmark.questions.filter(written_by(user)).values_list("pk", flat=True)
-    by_others = Q(subject__in=[f"question:{pk}" for pk in own]) & ~Q(actor=user)
+    """An organiser must not learn here who reviews, audits or reports their own question."""
+    own = list(benchmark.questions.filter(written_by(user)).only("pk", "benchmark"))
+    reports = benchmark.error_reports.filter(revision__question__in=own)
+    about = Q(subject__in=[*map(subject_name, (*own, *reports))])
+    if cases := [*AuditCase.objects.filter(revision__question__in=own).values_list(flat=True)]:
+        about |= Q(
+            kind__startswith="question_audit.", detail__has_key="case", detail__case__in=cases
+        )
+    by_others = about & ~Q(actor=user)
     events: QuerySet[AuditEvent] = benchmark.events.exclude(by_others).select_related("actor")
     return events
 

@@ -1,7 +1,7 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from grading.private import urls as private
 from grading.retrieval import urls as retrieval
@@ -39,7 +39,7 @@ benchmark_api = [
     *(pattern for feature in FEATURES for pattern in feature.api),
     path("events/", audit_log.events, name="api-events"),
 ]
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("stumper.accounts.api.account")),
     path("benchmarks/<slug:slug>/", include(benchmark_api)),
     path("account/export/", export_own_data),

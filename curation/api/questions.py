@@ -19,9 +19,10 @@ from curation.api.shapes import (
 )
 from curation.forms.question import IMAGE_FIELDS, QuestionForm, RevisionForm
 from curation.models import State
+from curation.search import matching
 from curation.views import reading
 from stumper.accounts.access import benchmark_view, require_role
-from stumper.accounts.api import ApiRequest
+from stumper.accounts.api import ApiRequest, Search
 from stumper.accounts.models import Benchmark
 from stumper.rest import File, Page, form_of, get, page_of, post, put, query_of, route
 
@@ -38,7 +39,7 @@ READ_ONLY = (
 )
 
 
-class QuestionFilter(forms.Form):
+class QuestionFilter(Search):
     state = forms.ChoiceField(choices=State.choices, required=False)
 
 
@@ -70,6 +71,8 @@ def questions(request: ApiRequest, benchmark: Benchmark) -> Response:
     wanted = query_of(request).cleaned_data
     if wanted["state"]:
         listed = listed.filter(state=wanted["state"])
+    if wanted["q"]:
+        listed = matching(listed, wanted["q"])
     return page_of(request, listed, describe_question)
 
 

@@ -28,7 +28,7 @@ def describe_model(model: ModelConfig) -> dict[str, Any]:
 
 def _conditions(request: ApiRequest, benchmark: Benchmark) -> dict[str, Any]:
     releases, approved = releases_for(request.user, benchmark), approved_models(benchmark)
-    return form_of(request, releases=releases, models=approved).cleaned_data
+    return dict(form_of(request, releases=releases, models=approved).cleaned_data)
 
 
 @route(get("List the approved models", Page[shapes.Model]))

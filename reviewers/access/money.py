@@ -81,8 +81,9 @@ def pool_of(plan: PrizePlan) -> Pool:
 
 
 def batches_of(benchmark: Benchmark) -> QuerySet[Any]:
-    batches: QuerySet[Any] = benchmark.batches.all()
-    return batches.annotate(size=Count("payments"), total=Sum("payments__award__amount"))
+    sums = {"size": Count("payments"), "total": Sum("payments__award__amount")}
+    batches: QuerySet[Any] = benchmark.batches.annotate(**sums)
+    return batches
 
 
 def payments_in(batch: Batch) -> QuerySet[Any]:

@@ -89,8 +89,8 @@ class AwardFilter(forms.Form):
 
 def _awards(request: ApiRequest, benchmark: Benchmark) -> QuerySet[Any]:
     visible = access.awards_for(request.user, benchmark).select_related("person")
-    listed: QuerySet[Any] = access.with_state(access.with_balances(visible))
-    return listed.annotate(last_entry=Max("entries"))
+    listed: QuerySet[Any] = access.with_balances(visible).annotate(last_entry=Max("entries"))
+    return access.with_state(listed)
 
 
 def _entries(awards: QuerySet[models.Award]) -> QuerySet[models.LedgerEntry]:

@@ -98,7 +98,8 @@ def _blank(form_class: type[forms.Form]) -> forms.Form:
     needs = {
         name: _stand_in(parameter.annotation)
         for ancestor in reversed(form_class.__mro__)
-        for name, parameter in signature(ancestor.__init__).parameters.items()
+        if "__init__" in vars(ancestor)
+        for name, parameter in signature(vars(ancestor)["__init__"]).parameters.items()
         if parameter.annotation is not parameter.empty
         and parameter.default is parameter.empty
         and parameter.kind in (parameter.KEYWORD_ONLY, parameter.POSITIONAL_OR_KEYWORD)

@@ -46,7 +46,7 @@ def kind_of(schema: Schema) -> Kind:
     elif "enum" in schema:
         return Kind(" | ".join(str(each) for each in schema["enum"] if each is not None), "", after)
     else:
-        name = schema.get("format", name)
+        name = str(schema.get("format", name))
         limits = [words.format(schema[key]) for key, words in LIMITS.items() if key in schema]
         return Kind(" ".join([NAMES.get(name, name), *limits]), "", after)
     within = kind_of(inner)

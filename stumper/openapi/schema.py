@@ -33,7 +33,7 @@ SETTINGS = {
     "SORT_OPERATIONS": False,
     "SORT_OPERATION_PARAMETERS": False,
 }
-PAGING = {
+PAGING: dict[str, Schema] = {
     "cursor": {"type": "string", "description": "As found in `next` or `previous`."},
     "page_size": {"type": "integer", "minimum": 1, "maximum": LARGEST_SIZE, "default": USUAL_SIZE},
 }
@@ -56,7 +56,7 @@ class RouteSchema(AutoSchema):
         words = self.operation.summary.format(self.path.split("/")[-2].replace("_", " "))
         return words[0].upper() + words[1:]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """A note that says whom the route is for is narrower than the view's own check."""
         notes, roles = self.operation.notes, getattr(self.view.view, "roles", ())
         if notes.startswith("For ") or not roles:
@@ -105,7 +105,7 @@ class RouteSchema(AutoSchema):
         content = {media_type: {"schema": body} for media_type, body in bodies.items()}
         return {"content": content, "required": bool(required)}
 
-    def get_response_serializers(self) -> dict[Any, Any]:
+    def get_response_serializers(self) -> Any:
         shapes, operation = Shapes(self._refer), self.operation
         error = OpenApiResponse(shapes.of(Error), "Nothing was changed.")
         responses: dict[Any, Any] = {}
@@ -130,13 +130,13 @@ def _described(meaning: Any) -> Schema:
 
 class Generator(SchemaGenerator):
     def create_view(self, callback: Any, method: str, request: Any = None) -> Any:
-        view = super().create_view(callback, method, request)  # type: ignore[no-untyped-call]
-        self._set_schema_to_view(view, RouteSchema())  # type: ignore[no-untyped-call]
+        view = super().create_view(callback, method, request)
+        self._set_schema_to_view(view, RouteSchema())
         return view
 
 
 @cache
 def document() -> Schema:
     with GENERATING, patched_settings(SETTINGS):
-        made: Schema = Generator().get_schema(public=True)  # type: ignore[no-untyped-call]
+        made: Schema = Generator().get_schema(public=True)
         return made

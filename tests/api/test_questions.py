@@ -122,6 +122,13 @@ def test_a_bad_address_is_refused(call):
         assert call("GET", "questions/", {"cursor": cursor}).status_code == 400
 
 
+def test_questions_are_found_by_their_words(call):
+    for text in ("Where do quokkas live?", "What do wombats eat?"):
+        call("POST", "questions/", QUESTION | {"text": text})
+    found = call("GET", "questions/?q=Quokka&state=draft").json()["results"]
+    assert [each["text"] for each in found] == ["Where do quokkas live?"]
+
+
 def test_pages_hold_every_question_once(api, benchmark, organiser):
     make_release(benchmark, organiser, 205)
     call, path, ids = api(organiser), "questions/", []
