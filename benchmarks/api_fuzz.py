@@ -30,7 +30,12 @@ LISTS = {
     "cases": "quality/audits/1/cases",
     "audits": "runs/1/audits",
 }
-BODY_IDS = {"release": "releases", "model": "models", "judge": "models", "question_id": "questions"}
+BODY_IDS = {
+    **dict.fromkeys(("model", "judge"), "models"),
+    **dict.fromkeys(("a", "b"), "runs"),
+    "release": "releases",
+    "question_id": "questions",
+}
 CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance"
 
 
@@ -66,7 +71,11 @@ def use_real_ids() -> None:
             for name in sorted(BODY_IDS.keys() & sent) if isinstance(sent, dict) else ():
                 if chance.random() < 0.8:
                     sent[name] = an_id(f"{home}{BODY_IDS[name]}/")
-        # Either of these would shut the caller out of the rest of the run.
+        # Each of these would shut the caller out of routes that are still to come.
+        if case.path.endswith("assignments/{id}/decline/"):
+            values["id"] = 0
+        if case.path.endswith("/conflicts/") and isinstance(case.body, dict):
+            case.body["party"] = f"@@{case.body.get('party')}"
         if isinstance(case.body, dict) and "requires_second_factor" in case.body:
             case.body["requires_second_factor"] = False
         if case.path.endswith("/roles/") and str(values["id"]) == str(read("/api/account/")["id"]):
@@ -101,6 +110,7 @@ def serve_demo_data() -> dict[str, str]:
     open_site()
     from waitress import create_server
 
+    from reviewers.actions.reviews import take_next_question
     from stumper.accounts.actions.members import set_roles
     from stumper.accounts.actions.profile import create_api_token
     from stumper.accounts.models import Benchmark, Role, User
@@ -110,6 +120,8 @@ def serve_demo_data() -> dict[str, str]:
     with demo_site():
         benchmark, actor = Benchmark.objects.get(), User.objects.get(is_administrator=True)
     set_roles(actor=actor, benchmark=benchmark, user=actor, roles=Role.values)
+    for number in (1, 2):
+        take_next_question(actor=actor, benchmark=benchmark, round_number=number)
     server: Any = create_server(application, host="127.0.0.1", port=0)
     threading.Thread(target=server.run, daemon=True).start()
     return {

@@ -11,8 +11,7 @@ from grading.api import shapes
 from grading.estimates import Estimate, estimate_run
 from grading.forms import BudgetForm, JudgingForm, PredictionsForm, RunForm
 from grading.groups import DIMENSIONS, describe_groups
-from grading.metrics import calibration_report
-from grading.reports import describe_run, outcomes_of, report_run
+from grading.reports import calibration_of, describe_run, report_run
 from grading.views.runs import import_upload, judge_on_site, steer_on_site
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.api import ApiRequest
@@ -89,7 +88,7 @@ def steer(request: ApiRequest, benchmark: Benchmark, pk: int, command: str) -> R
 @route(get("Get a run’s calibration"))
 @benchmark_view(*RELEASE_READERS)
 def calibration(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
-    report = calibration_report(outcomes_of(get_run_for(request.user, benchmark, pk)))
+    report = calibration_of(get_run_for(request.user, benchmark, pk))
     return Response({"calibration": report and asdict(report)})
 
 

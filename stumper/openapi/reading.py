@@ -98,7 +98,7 @@ def routes() -> Iterator[dict[str, Any]]:
 
 
 def _answer(content: Schema) -> Kind:
-    if [*content] == [JSON] and "format" not in content[JSON]["schema"]:
+    if [*content] == [JSON]:
         return kind_of(content[JSON]["schema"])
     return Kind(f"a file: {', '.join(content)}" if content else "nothing")
 

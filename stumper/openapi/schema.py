@@ -23,6 +23,7 @@ from stumper.rest.pages import LARGEST_SIZE, USUAL_SIZE
 from stumper.rest.routes import Operation
 
 JSON, MULTIPART = "application/json", "multipart/form-data"
+BYTES = {"type": "string", "format": "binary"}
 SETTINGS = {
     "TITLE": "Stumper",
     "DESCRIPTION": "Send a token from your account as `Authorization: Bearer TOKEN`.",
@@ -111,8 +112,9 @@ class RouteSchema(AutoSchema):
         responses: dict[Any, Any] = {}
         for status, gives in {operation.success: operation.gives, **operation.others}.items():
             if isinstance(gives, File):
-                file = OpenApiResponse({"type": "string", "format": "binary"}, "A file.")
-                responses[(status, *gives.media_types)] = file
+                for media_type in gives.media_types:
+                    file = {"type": "object"} if media_type == JSON else BYTES
+                    responses[status, media_type] = OpenApiResponse({**file}, "A file.")
             else:
                 responses[status] = gives and OpenApiResponse(shapes.of(gives))
         return responses | {"4XX": error, "5XX": OpenApiResponse(error.response, "It failed.")}

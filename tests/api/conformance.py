@@ -22,7 +22,7 @@ def check(response):
             assert response.content == b""
             return
         schema = content.get(response["Content-Type"].split(";")[0]) or content["image/*"]
-        if (schema := schema["schema"]).get("format") == "binary":
+        if (schema := schema["schema"]).get("format") == "binary" or response.streaming:
             return
     Draft202012Validator(schema | {"components": document()["components"]}).validate(
         response.json()
