@@ -30,7 +30,7 @@ def exposure(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     if context["releases"]:
         context["release"] = release = requested_release(request, context["releases"])
         try:
-            context["page"] = paginate(request, witnesses_of(release, context["uid"]))
+            context["page"] = paginate(request, witnesses_of(release, context["uid"], request.user))
         except InputError as error:
             context["error"] = str(error)
     return render(request, "private/exposure.html", context)
@@ -39,7 +39,9 @@ def exposure(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 @benchmark_view(Role.ORGANISER)
 def export(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
     try:
-        lines = exposure_csv(requested_release(request, _releases(benchmark)), search_term(request))
+        lines = exposure_csv(
+            requested_release(request, _releases(benchmark)), search_term(request), request.user
+        )
     except InputError:
         raise Http404 from None
     return download(lines, "exposure.csv", "text/csv")
@@ -49,7 +51,7 @@ def export(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
 @benchmark_view(Role.ORGANISER)
 def api_exposure(request: Any, benchmark: Benchmark) -> Response:
     release = requested_release(request, _releases(benchmark))
-    return Response(describe_exposure(release, search_term(request)))
+    return Response(describe_exposure(release, search_term(request), request.user))
 
 
 api_export = route(get("Export the exposure log", File("text/csv"), query=QUERY))(export)
