@@ -20,8 +20,7 @@ from stumper.web import paginate
 
 
 def requested_board(request: SignedInRequest, benchmark: Benchmark) -> Standings:
-    public_first = releases_for(request.user, benchmark).order_by("is_private", "-pk")
-    form = BoardForm(request.GET, releases=public_first)
+    form = BoardForm(request.GET, releases=releases_for(request.user, benchmark))
     if not form.is_valid():
         raise Http404("There is no such release.")
     return standings_of(leaderboard_of(runs=runs_for(request.user, benchmark), **form.cleaned_data))

@@ -5,6 +5,13 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.sites import serving
 
+# The address bar's pop-ups take a third of Chromium's time, though nobody sees them. Naming them
+# replaces Playwright's own list, so the rest repeats what steadies it and keeps it off the network.
+FEATURES_OFF = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsUpgrades,AimEnabled,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch"
+)
 expect.set_options(timeout=30_000)
 
 
@@ -14,7 +21,8 @@ def browser():
     if not (path := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        arguments = [f"--disable-features={FEATURES_OFF}"]
+        yield playwright.chromium.launch(executable_path=path, args=arguments)
 
 
 @pytest.fixture

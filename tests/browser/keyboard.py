@@ -10,6 +10,7 @@ PRESSES = """(target) => {
     const active = document.activeElement;
     if (group(active) == group(target)) return 0;
     const here = stops.indexOf(group(active));
+    if (active == document.body && !location.hash && target.closest("main")) return "skip";
     return here < 0 ? 1 : stops.indexOf(group(target)) - here || 1;
 }"""
 SHOWS_FOCUS = """() => {
@@ -29,9 +30,15 @@ def tab_to(locator):
         if not (presses := locator.evaluate(PRESSES)):
             assert page.evaluate(SHOWS_FOCUS), f"The focus cannot be seen on {locator}"
             return locator
-        for _ in range(abs(presses)):
-            page.keyboard.press("Tab" if presses > 0 else "Shift+Tab")
+        for key in _keys_for(presses):
+            page.keyboard.press(key)
     raise AssertionError(f"Tab does not reach {locator}")
+
+
+def _keys_for(presses):
+    if presses == "skip":  # The page's first link leads past its header.
+        return ["Tab", "Enter", "Tab"]
+    return ["Tab" if presses > 0 else "Shift+Tab"] * abs(presses)
 
 
 def enter(locator):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import PHONE, follow, press
+from tests.browser.steps import PHONE, axe_findings, follow, press
 
 
 def test_an_auditor_is_led_to_their_cases_and_the_organiser_sees_the_rate(as_role):
@@ -15,6 +15,7 @@ def test_an_auditor_is_led_to_their_cases_and_the_organiser_sees_the_rate(as_rol
     auditor.get_by_label("No, I object").check()
     press(auditor, "Send")
     expect(auditor.get_by_role("alert")).to_contain_text("Say what is wrong")
+    assert axe_findings(auditor) == []
     auditor.get_by_label("Reasons").fill("The key is off by $2$.")
     press(auditor, "Send")
     unread.get_by_role("link").click()

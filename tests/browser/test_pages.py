@@ -6,23 +6,22 @@ from urllib.parse import urldefrag, urlsplit
 from playwright.sync_api import expect
 
 from curation.models import State
-from stumper.demo.people import PEOPLE
 from tests.browser.steps import PHONE, axe_findings, fits_a_phone, follow, sees
 
 # Downloads, and a page that asks for a password, which the demo's people lack.
 PASSED_OVER = re.compile(r"/(export|ledger|trec|json|plots|close)/|\.svg")
+# The organiser goes first, who can reach nearly all. Other tests check the pages that they open.
 MAIN_PAGES = {
-    "Contributor A": ["", "questions/", "questions/new/", "questions/N/", "prizes/"],
-    "Reviewer": ["", "reviews/", "errata/", "errata/N/"],
-    "Senior reviewer": [""],
-    "Auditor": ["quality/audits/cases/N/"],
-    "Researcher": [
-        *("", "releases/N/", "runs/", "runs/new/", "runs/N/", "runs/N/attempts/N/"),
-        *("runs/private/", "runs/leaderboard/", "runs/grid/", "runs/drift/", "retrieval/"),
-    ],
     "Organiser": [
         *("", "screening/", "reviews/decide/", "quality/", "prizes/payouts/", "releases/new/"),
         *("people/", "models/", "/site/models/", "/public/demo-exam/N/"),
+    ],
+    "Contributor A": ["", "questions/", "questions/new/", "questions/N/", "prizes/"],
+    "Reviewer": ["", "reviews/", "errata/", "errata/N/"],
+    "Senior reviewer": [""],
+    "Researcher": [
+        *("", "releases/N/", "runs/", "runs/new/", "runs/N/", "runs/N/attempts/N/"),
+        *("runs/private/", "runs/leaderboard/", "runs/grid/", "runs/drift/", "retrieval/"),
     ],
 }
 
@@ -48,8 +47,8 @@ def walk(page, seen):
 
 def test_every_page_works_on_a_phone_and_axe_finds_nothing_on_the_main_ones(as_role):
     seen, findings = set(), []
-    for name in PEOPLE:
-        page, main = as_role(name, viewport=PHONE), set(MAIN_PAGES.get(name, ()))
+    for name, kinds in MAIN_PAGES.items():
+        page, main = as_role(name, viewport=PHONE), set(kinds)
         seen -= main
         for kind in walk(page, seen):
             assert fits_a_phone(page), page.url
