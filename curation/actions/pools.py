@@ -150,8 +150,6 @@ def _start(pool: PoolScreening, batch: list[Question], is_idle: bool) -> None:
     for question in batch:
         lock(question)
         if question.state in STATES[pool.pool]:
-            if not is_report and stages.has_twin_in_screening(question):
-                return
             room -= spending.screening(pool.policy, len(question.current.prompt))
             if room < 0 and is_idle:
                 raise InputError("The budget for pools was reached. Raise it, then resume.")

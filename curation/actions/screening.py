@@ -2,6 +2,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from curation.actions import stages
@@ -123,8 +124,6 @@ def _screen_question(actor: User, question: Question) -> Screening:
     policy = ModelPolicy.of(benchmark)
     if Role.ORGANISER not in roles_of(actor, benchmark):
         _require_allowance(actor, benchmark, policy.daily_limit)
-    if stages.has_twin_in_screening(question):
-        raise InputError("A copy of this question is being screened. Wait until that has ended.")
     screening = stages.begin(actor, question, plan_of(policy), Rates(policy))
     # Only now is it known which replies are stored, and so cost nothing.
     if not screening.outcome and _overspends(screening, Spending(policy)):
@@ -153,7 +152,10 @@ def _require_allowance(actor: User, benchmark: Benchmark, daily_limit: int) -> N
     if not daily_limit:
         raise InputError("The organisers have switched screening off for now.")
     recent = benchmark.screenings.filter(
-        requested_by=actor, pool=None, requested_at__gt=timezone.now() - DAY, stages_started__gt=0
+        Q(stages_started__gt=0) | Q(outcome=""),
+        requested_by=actor,
+        pool=None,
+        requested_at__gt=timezone.now() - DAY,
     )
     if last_allowed := recent.order_by("-requested_at")[daily_limit - 1 :].first():
         again = last_allowed.requested_at + DAY + timedelta(minutes=1)
@@ -176,6 +178,7 @@ def settle_screenings() -> bool:
     unsettled = list(Screening.objects.filter(outcome="").select_related("revision").order_by("pk"))
     attempts = attempts_by_screening(unsettled)
     ready = [s for s in unsettled if Progress(s, attempts[s.pk]).step is not Step.WAIT]
+    ready = [screening for screening in ready if not stages.waits_for_a_copy(screening)]
     for screening in ready:
         _settle(screening)
     return feed_pools() or bool(ready)

@@ -35,15 +35,24 @@ Question:
 {text}"""
 
 
-def has_twin_in_screening(question: Question) -> bool:
-    """Copies screened together would each get replies of their own, and the luckiest would pass."""
-    twins = Screening.objects.filter(
-        wording=wording_of(question.current),
-        benchmark=question.benchmark_id,
-        outcome="",
-        revision__question__state=State.SCREENING,
+def waits_for_a_copy(screening: Screening) -> bool:
+    """Copies screened together would each get replies of their own, and the luckiest would pass.
+
+    So the later one waits, unannounced: a refusal would tell that someone has the same question.
+    """
+    if screening.stages_started or screening.is_report:
+        return False
+    return (
+        Screening.objects.filter(
+            wording=screening.wording,
+            benchmark=screening.benchmark_id,
+            outcome="",
+            revision__question__state=State.SCREENING,
+            pk__lt=screening.pk,
+        )
+        .exclude(revision__question=screening.revision.question_id)
+        .exists()
     )
-    return twins.exclude(revision__question=question).exists()
 
 
 def begin(
@@ -105,14 +114,20 @@ def advance(screening: Screening, question: Question, rates: Rates | None = None
             return close(screening, question, progress)
         if progress.step is Step.WAIT:
             return None
+        rates = rates or Rates(ModelPolicy.of(screening.benchmark))
+        if waits_for_a_copy(screening):
+            return _reserve(screening, rates)
         if progress.step is Step.ASK:
             _ask(screening)
         else:
             _advise(screening)
-        rates = rates or Rates(ModelPolicy.of(screening.benchmark))
-        characters, started = len(screening.revision.prompt), screening.stages_started
-        screening.reserved = rates.screening(screening.policy, characters, started)
-        screening.save()
+        _reserve(screening, rates)
+
+
+def _reserve(screening: Screening, rates: Rates) -> None:
+    characters, started = len(screening.revision.prompt), screening.stages_started
+    screening.reserved = rates.screening(screening.policy, characters, started)
+    screening.save()
 
 
 def _ask(screening: Screening) -> None:

@@ -3,18 +3,20 @@
 from functools import partial
 
 import pytest
+from django.urls import reverse
 
 from curation.actions.questions import withdraw_question
 from curation.actions.screening import screen_question, settle_screenings
 from curation.actions.submitting import submit_question
-from curation.models import ChoiceRule, Screening, State
+from curation.models import ChoiceRule, ModelPolicy, Screening, State
 from curation.screening.results import screening_of
+from stumper.accounts.models import Role
 from stumper.errors import InputError
 from stumper.images import clean_image
 from stumper.inference.engine import retries
 from stumper.simulated import Wire
 from tests.curation.screening.steps import CHOICE, revise, screened
-from tests.factories import work
+from tests.factories import make_member, make_question, work
 from tests.pictures import png
 from tests.racing import race, successes
 
@@ -158,11 +160,30 @@ def test_the_screening_of_a_withdrawn_revision_says_nothing_of_the_next(seat, wr
 
 
 @pytest.mark.django_db(transaction=True)
-def test_copies_of_a_question_cannot_be_screened_side_by_side(seat, write, contributor):
+def test_copies_that_are_screened_side_by_side_share_one_reply(seat, write, contributor, provider):
     seat("41")
     copies = [write(rationale=f"Copy {n}.") for n in range(4)]
     results = race(*(partial(screen_question, actor=contributor, question=q) for q in copies))
-    assert len(successes(results)) == Screening.objects.count() == 1
+    assert len(successes(results)) == 4
+    work()
+    assert [each.outcome for each in Screening.objects.all()] == [State.STUMPED] * 4
+    assert len(provider.requests) == 1
+
+
+def test_a_copy_that_waits_tells_nothing_and_counts_against_the_limit(
+    seat, write, benchmark, client
+):
+    seat("41")
+    ModelPolicy.objects.update(daily_limit=1)
+    first, other = write(), make_member(benchmark, Role.CONTRIBUTOR)
+    screen_question(actor=first.author, question=first)
+    copy, another = (make_question(benchmark, other, text=first.current.text) for _ in range(2))
+    client.force_login(other)
+    page = client.post(reverse("question-screen", args=["exam", copy.pk]), follow=True)
+    assert page.context["question"].state == State.SCREENING
+    assert "copy" not in page.text.lower()
+    with pytest.raises(InputError, match="limit of 1"):
+        screen_question(actor=other, question=another)
 
 
 @pytest.mark.django_db(transaction=True)
