@@ -32,10 +32,12 @@ def serve(arguments: Namespace) -> None:
 def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
     from django.urls import get_resolver
     from waitress import create_server
+    from waitress.channel import HTTPChannel
 
-    from curation.forms.importing import MAX_FILE_BYTES
+    from stumper.body_limits import LimitingParser
     from stumper.wsgi import application
 
+    HTTPChannel.parser_class = LimitingParser
     scheme = "https" if settings.SITE_URL.startswith("https:") else "http"
     behind_proxies = {
         "trusted_proxy": "*",
@@ -51,7 +53,6 @@ def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
             url_scheme=scheme,
             ident=None,
             **(behind_proxies if settings.PROXIES else {}),
-            max_request_body_size=MAX_FILE_BYTES + 2**20,
         )
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from None

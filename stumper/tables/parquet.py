@@ -10,6 +10,8 @@ from stumper.tables.cells import Number
 from stumper.tables.columns import Recogniser, Row, column_names, is_blank
 
 _BATCH_ROWS = 64
+MAX_RATIO = 200  # Text packs to about a quarter.
+ALWAYS_ALLOWED_BYTES = 100 * 1024 * 1024
 
 
 def read_parquet(path: Path, recognises: Recogniser) -> Iterator[Row]:
@@ -18,6 +20,7 @@ def read_parquet(path: Path, recognises: Recogniser) -> Iterator[Row]:
 
     try:
         with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+            _refuse_bomb(path, file.metadata)
             names = column_names(file.schema_arrow.names, 1)
             rows = (
                 cells
@@ -29,6 +32,12 @@ def read_parquet(path: Path, recognises: Recogniser) -> Iterator[Row]:
                     yield number, dict(zip(names, cells, strict=True))
     except pyarrow.ArrowException as error:
         raise InputError(f"{path.name} is damaged or is not a Parquet file.") from error
+
+
+def _refuse_bomb(path: Path, metadata: Any) -> None:
+    size = sum(metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups))
+    if size > max(ALWAYS_ALLOWED_BYTES, MAX_RATIO * path.stat().st_size):
+        raise InputError(f"{path.name} unpacks to over {MAX_RATIO} times its size.")
 
 
 def _values(column: Any) -> list[Any]:
