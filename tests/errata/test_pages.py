@@ -2,88 +2,23 @@
 
 import json
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from curation.actions.amendments import content_of, propose_correction
 from curation.models import Correction, ErrorReport, Release, ReleaseItem, State
-from stumper.accounts.models import Role
 from stumper.cli import main
-from stumper.images import clean_image
 from tests.api.conftest import Api
-from tests.factories import make_member, make_question, make_release
-from tests.pictures import png
+from tests.factories import make_question, make_release
 
 HOSTILE = "wombat <script>alert(1)</script>"
-PARTIES = {"author", "organiser", "reviewer", "researcher"}
-MEMBERS = PARTIES | {"other_reader", "other_reviewer", "other_author"}
 OWNERS, ORGANISER = {"author", "organiser"}, {"organiser"}
 # Who finds each address. Anyone else gets a 404.
-PAGES = {
-    "GET errata/": MEMBERS,
-    "GET errata/{report}/": PARTIES,
-    "GET errata/new/{revision}/": PARTIES | {"other_reader"},
-    "GET revisions/{revision}/image/": PARTIES | {"other_reader"},
-    "GET questions/{question}/": OWNERS,
-    "GET questions/{question}/correct/": {"author"},
-    "GET questions/{question}/retire/": ORGANISER,
-    "GET questions/{question}/reinstate/": ORGANISER,
-    "GET proposals/{correction}/image/": OWNERS,
-    "POST errata/check/": ORGANISER,
-    "POST errata/{report}/bounty/": ORGANISER,
-    "POST proposals/{correction}/decline/": ORGANISER,
-    "POST proposals/{correction}/approve/": ORGANISER,
-    "POST errata/{report}/decline/": PARTIES,
-}
-ROUTES = {
-    "GET reports/": MEMBERS,
-    "GET reports/{report}/": PARTIES,
-    "GET proposals/": MEMBERS,
-    "GET releases/{release}/errata/": {"organiser", "researcher", "other_reader"},
-    "POST reports/check/": ORGANISER,
-    **{f"POST reports/{{report}}/{step}/": PARTIES for step in ("answer", "rule", "bounty")},
-    "POST questions/{question}/correct/": OWNERS,
-    "POST questions/{question}/retire/": ORGANISER,
-    "POST questions/{question}/reinstate/": ORGANISER,
-    "POST proposals/{correction}/approve/": ORGANISER,
-    "POST reports/{report}/decline/": PARTIES,
-}
 
 
 def propose(desk, question):
     change = {"content": content_of(question.current, answer="8"), "based_on": 1}
     return propose_correction(actor=desk.author, question=question, reason=HOSTILE, **change)
-
-
-@pytest.mark.parametrize("is_api", [False, True])
-def test_people_find_just_what_is_theirs(desk, client, outsider, is_api):
-    question = desk.released(image=clean_image(png()))
-    report = desk.answered(desk.report(None, question, evidence=HOSTILE))
-    ids = {"question": question.pk, "revision": question.current_id, "report": report.pk}
-    ids |= {"correction": propose(desk, question).pk, "release": desk.release.pk}
-    people = {
-        "outsider": outsider,
-        "other_reader": desk.reader(),
-        "other_reviewer": make_member(desk.benchmark, Role.REVIEWER),
-        "other_author": make_member(desk.benchmark, Role.CONTRIBUTOR),
-    } | {name: getattr(desk, name) for name in sorted(PARTIES)}
-    routes = ROUTES if is_api else PAGES
-    for name, person in people.items():
-        client.force_login(person)
-        api, found = Api(person), set()
-        for route in routes:
-            method, path = route.format(**ids).split()
-            response = api(method, path) if is_api else client.generic(method, f"/b/exam/{path}")
-            found |= {route} if response.status_code != 404 else set()
-            said = response.getvalue().decode(errors="replace")
-            assert name in PARTIES or "wombat" not in said, route
-            assert is_api or "<script>" not in said, route
-            if name in ("author", "reviewer"):
-                assert desk.researcher.name not in said, route
-            if name in ("author", "researcher"):
-                assert desk.reviewer.name not in said, route
-        assert found == {route for route in routes if name in routes[route]}, name
 
 
 def test_readers_see_an_erratum_but_no_claim_of_anothers(desk, client):

@@ -6,7 +6,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from curation.models import Release
 from stumper.simulated import Wire
 from tests.grading.lab import CUT_OFF, RIGHT, WRONG, attempts_of, content_of, finished
 from tests.traces import FAILED, RAN, give_tools, make_trace
@@ -108,24 +107,6 @@ def test_a_held_attempt_is_listed_and_retried_and_keeps_its_history(lab, page, a
     assert api.get(lab.url("api-grid")).json()["runs"][0]["acc"] == 50
     calls = api.get(lab.url("api-run-attempt", run.pk, last.pk)).json()["calls"]
     assert ("not understood" in calls[0]["error"], calls[-1]["failure"]) == (True, None)
-
-
-def test_only_those_who_may_read_a_release_see_its_grid(
-    lab, run, client, api_for, outsider, reviewer, researcher, organiser
-):
-    def statuses(user):
-        client.force_login(user)
-        api, query = api_for(user), {"release": run.release_id}
-        routes = ((client, "grid"), (api, "api-grid"), (api, "api-grid-questions"))
-        return [asker.get(lab.url(name), query) for asker, name in routes]
-
-    assert {found.status_code for found in statuses(outsider) + statuses(reviewer)} == {404}
-    with connection.cursor() as cursor:  # A release cannot be changed in any other way.
-        cursor.execute(f"UPDATE {Release._meta.db_table} SET is_private = TRUE")
-    assert {found.status_code for found in statuses(organiser)} == {200}
-    empty, *others = statuses(researcher)
-    assert "Question 0" not in empty.text
-    assert {found.status_code for found in others} == {404}
 
 
 def test_the_grid_takes_as_many_queries_for_more_runs_and_questions(lab, page):

@@ -1,11 +1,10 @@
-"""The pages and API routes of a run, and who may reach them."""
+"""The pages and API routes of a run."""
 
 import re
 from html import unescape
 
 import pytest
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from grading import api as api_urls
@@ -13,9 +12,7 @@ from grading import urls
 from grading.actions.audits import end_audit, start_audit
 from grading.groups import DIMENSIONS
 from grading.models import Run
-from stumper.accounts.models import Role
 from stumper.inference.models import Endpoint
-from tests.factories import make_member
 from tests.grading.lab import (
     CUT_OFF,
     NO_CREDIT,
@@ -31,13 +28,12 @@ from tests.grading.lab import (
 SCRIPT = "<script>alert(1)</script>"
 
 
-def addresses(lab, patterns, run, audit, slug=None):
+def addresses(lab, patterns, run, audit):
     """Every route, so that a new one cannot be forgotten."""
     for pattern in patterns:
         pk = audit.pk if "audit" in pattern.name.split("-") else run.pk
         known = {"pk": pk, "attempt_pk": attempts_of(run)[0].pk, "name": "csv"}
         url = lab.url(pattern.name, *(known[name] for name in pattern.pattern.converters))
-        url = url.replace("/exam/", f"/{slug or 'exam'}/")
         yield f"{url}?a={run.pk}&b={run.pk}&release={run.release_id}"
 
 
@@ -45,46 +41,6 @@ def audited_run(lab, size=1, name="model"):
     lab.seal([{"category": f"Category {n}"} for n in range(size)])
     run = lab.run([VAGUE] * size, name, judge=lab.judge("yes", f"{name}-judge"))
     return run, start_audit(actor=lab.researcher, run=run, size=size)
-
-
-@pytest.mark.parametrize("role", [Role.CONTRIBUTOR, Role.REVIEWER, Role.SENIOR_REVIEWER, None])
-def test_runs_do_not_exist_for_other_roles_or_outsiders(lab, client, api_for, outsider, role):
-    run, audit = audited_run(lab)
-    user = make_member(lab.benchmark, role) if role else outsider
-    client.force_login(user)
-
-    for visitor, patterns in ((client, urls.urlpatterns), (api_for(user), api_urls.urlpatterns)):
-        for url in addresses(lab, patterns, run, audit):
-            codes = {visitor.get(url).status_code, visitor.post(url).status_code}
-            assert codes - {405} == {404}, url
-
-
-def test_a_run_cannot_be_reached_through_another_benchmark(lab, client, api_for, outsider):
-    run, audit = audited_run(lab)
-    client.force_login(outsider)
-
-    for visitor, patterns in (
-        (client, urls.urlpatterns),
-        (api_for(outsider), api_urls.urlpatterns),
-    ):
-        own = [p for p in patterns if p.pattern.converters or p.name.startswith("api-run-compare")]
-        for url in addresses(lab, own, run, audit, slug="other"):
-            codes = {visitor.get(url).status_code, visitor.post(url).status_code}
-            assert codes - {405} == {404}, url
-
-
-@pytest.mark.parametrize("role", [Role.RESEARCHER, Role.ORGANISER])
-def test_researchers_and_organisers_reach_every_page_and_strangers_none(lab, client, api_for, role):
-    run, audit = audited_run(lab)
-    user = make_member(lab.benchmark, role)
-    client.force_login(user)
-
-    for visitor, patterns in ((client, urls.urlpatterns), (api_for(user), api_urls.urlpatterns)):
-        for url in addresses(lab, patterns, run, audit):
-            assert visitor.get(url).status_code in (200, 405), url
-            assert Client().get(url).status_code in (302, 401), url
-    steered = client.post(lab.url("run-cancel", run.pk)).status_code
-    assert steered == (302 if role == Role.ORGANISER else 403)
 
 
 def test_query_counts_do_not_grow_with_runs_questions_or_groups(lab, page, api):

@@ -1,18 +1,26 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import reverse
 
 from tests.pages.site import build_site
-from tests.pages.test_who_may_open_what import PAGES
+from tests.sealed.routes import ROUTES
+
+# This site has no runs or retrieval sets, and a zip holds a change log for each release.
+TESTED_APART = re.compile("/runs/|/retrieval/|=zip")
 
 
 def count_queries(client, site):
     counts = {}
-    for name, (allowed, arguments) in PAGES.items():
-        for who in allowed - {"visitor"}:
+    ids = {name: pk or 0 for name, pk in site.ids.items()}
+    for name, (allowed, _) in ROUTES.items():
+        is_known = set(re.findall("{(.+?)}", name)) <= ids.keys()
+        if not is_known or not name.startswith(("/b/", "/site/")) or TESTED_APART.search(name):
+            continue
+        url = name.format(**ids)
+        for who in allowed & site.people.keys():
             client.force_login(site.people[who])
-            url = reverse(name, args=[site.ids[each] or 0 for each in arguments.split()])
             client.get(url).getvalue()  # A first visit may create the benchmark's policies.
             with CaptureQueriesContext(connection) as queries:
                 client.get(url).getvalue()

@@ -202,10 +202,3 @@ def test_the_funnel_counts_each_question_once_by_category_and_week(
     assert (funnel.by_week[0].name, funnel.by_week[0].tries) == ("2026-02-23", 2)
     assert funnel.total.cost == pytest.approx(sum(call.cost for call in Call.objects.all()))
     assert funnel.total.cost > 0
-
-
-def test_only_organisers_reach_the_screening_api(benchmark, organiser, contributor, outsider):
-    for path in ("policy", "limits", "funnel", "pools", "../people"):
-        path = f"screening/{path}/".replace("screening/../", "")
-        codes = [Api(user)("GET", path).status_code for user in (organiser, contributor, outsider)]
-        assert codes == [200, 404, 404], path

@@ -5,17 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from grading.actions.runs import start_run
-from grading.private import urls
 from grading.private.training import declare_training_data
 from grading.publishing.boards import publish_leaderboard
 from grading.rescoring.following import follow_corrections
 from stumper.cli import main
 from tests.factories import work
 
-FOR_ORGANISERS = {
-    *("private-quota", "exposure", "exposure-export", "publications", "publish", "unpublish"),
-    *("api-exposure", "api-exposure-export", "api-publications", "api-unpublish"),
-}
 LISTS = ("private-sets", "leaderboard", "corrections", "training-data", "publications", "exposure")
 
 
@@ -38,27 +33,6 @@ def first(split):
     split.write([split.secret[0], min(set(range(24)) - set(split.secret))], answer="8")
     split.seal("v2", 50)
     return parts
-
-
-def test_people_reach_just_what_their_role_allows(split, first, lab, api_for, reviewer, outsider):
-    publication = add_model(split, "a", first)
-    everything = {route.name for route in urls.pages + urls.api}
-    body = {"release": split.public.pk, "model_name": "x"}
-    for person, allowed in (
-        (outsider, set()),
-        (reviewer, set()),
-        (lab.researcher, everything - FOR_ORGANISERS),
-        (lab.organiser, everything),
-    ):
-        client, reached = api_for(person), set()
-        client.force_login(person)
-        for route in urls.pages + urls.api:
-            url = lab.url(route.name, *[publication.pk] * len(route.pattern.converters))
-            response = client.get(url)
-            response = client.post(url, body) if response.status_code == 405 else response
-            if response.status_code != 404:
-                reached.add(route.name)
-        assert reached == allowed
 
 
 def test_only_an_organiser_sets_the_quota(lab, api, api_for):
