@@ -38,8 +38,8 @@ def round_1_scores(benchmark: Benchmark) -> dict[int, Round1Score]:
     marks = round_1_marks(benchmark)
     leans = leans_of(marks)
     by_revision = by_revisions(marks)
-    scored = Assignment.objects.filter(status=Assignment.Status.SCORED).values("revision")
-    reviewed = dict(benchmark.questions.filter(current__in=scored).values_list("pk", "current"))
+    assigned = Assignment.objects.values("revision")
+    reviewed = dict(benchmark.questions.filter(current__in=assigned).values_list("pk", "current"))
     amended = Amendment.objects.filter(question__benchmark=benchmark).values("question")
     history = Revision.objects.filter(question__in=amended).order_by("number")
     reviewed |= {q: pk for q, pk in history.values_list("question", "pk") if pk in by_revision}

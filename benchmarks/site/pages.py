@@ -34,7 +34,7 @@ class Visit(NamedTuple):
     cpu: float
     wall: float
     status: int
-    queries: list[tuple[float, str, Any]]
+    queries: list[tuple[str, Any]]
 
 
 class Visitor:
@@ -50,11 +50,8 @@ class Visitor:
         queries = []
 
         def count(execute: Any, sql: str, parameters: Any, *rest: Any) -> Any:
-            started = cpu_ms()
-            try:
-                return execute(sql, parameters, *rest)
-            finally:
-                queries.append((cpu_ms() - started, sql, parameters))
+            queries.append((sql, parameters))
+            return execute(sql, parameters, *rest)
 
         cpu_ms = _cpu_clock()
         started, worked = time.perf_counter(), cpu_ms()
@@ -122,11 +119,18 @@ def time_pattern(pattern: str, wanted: str, visitors: list[Visitor]) -> Iterator
 
 
 def explain(timing: Timing) -> None:
-    """The dearest queries with their plans, and then a profile. SQLite works in fetches too."""
-    for cpu, sql, parameters in sorted(timing.warm.queries, key=lambda query: -query[0])[:4]:
-        if cpu > 2 and sql.startswith("SELECT"):
-            print(f"\n{cpu:.0f} ms: SELECT …{sql[sql.find(' FROM ') :][:600]}")
-            with connection.cursor() as cursor:
+    """The dearest queries with their plans, and then a profile."""
+    cpu_ms, reads = _cpu_clock(), []
+    with connection.cursor() as cursor:
+        for sql, parameters in timing.warm.queries:
+            if sql.lstrip().startswith("SELECT"):
+                started = cpu_ms()
+                cursor.execute(sql, parameters)
+                cursor.fetchall()
+                reads.append((cpu_ms() - started, sql, parameters))
+        for cpu, sql, parameters in sorted(reads, key=lambda read: -read[0])[:4]:
+            if cpu > 3:
+                print(f"\n{cpu:.0f} ms: SELECT …{sql[sql.find(' FROM ') :][:600]}")
                 cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}", parameters)
                 print("\n".join(f"    {row[-1]}"[:160] for row in cursor.fetchall()))
     with cProfile.Profile(time.process_time) as profile:

@@ -25,7 +25,7 @@ class Assignment(models.Model):
     round = models.PositiveSmallIntegerField(
         choices=[(1, "Round 1"), (2, "Round 2"), (AUDIT_ROUND, "Audit")]
     )
-    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     assigned_at = models.DateTimeField(default=timezone.now)
     reminded_at = models.DateTimeField(null=True)
     is_key_hidden = models.BooleanField(default=False)  # Until the reviewer has answered.
@@ -42,6 +42,9 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["revision", "status", "round"], name="by_revision"),
             models.Index(fields=["reviewer", "revision", "status", "round"], name="by_reviewer"),
+            models.Index(
+                fields=["status", "round", "revision"], condition=models.Q(status="open"), name="open_assignments"
+            ),
         ]
 
 

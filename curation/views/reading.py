@@ -12,6 +12,10 @@ from stumper.images import media_type_of
 from stumper.web import paginate, search_term
 
 MOST_MATCHES = 1000
+LISTED = (
+    *("state", "changed_at", "imported_author", "author__name"),
+    *("current__text", "current__subject", "current__category"),
+)
 
 
 @benchmark_view()
@@ -28,7 +32,7 @@ def questions(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         page = paginate(request, found[:MOST_MATCHES])
     else:
         found, page = [], paginate(request, listed.values_list("pk", flat=True), count=total)
-    shown = Question.objects.select_related("current", "author").in_bulk(list(page))
+    shown = Question.objects.select_related("current", "author").only(*LISTED).in_bulk(list(page))
     context = {
         "page": page,
         "questions": [shown[pk] for pk in page],

@@ -40,7 +40,7 @@ def awaiting_decision(
 def findings_on(questions: Iterable[Question]) -> list[Findings]:
     found = {question.current_id: Findings(question) for question in questions}
     reviews = Review.objects.filter(assignment__revision__in=list(found))
-    for review in reviews.select_related("assignment").order_by("pk"):
+    for review in reviews.select_related("assignment").order_by("assignment__revision", "pk"):
         findings = found[review.assignment.revision_id]
         findings.is_verified |= review.is_verified
         if review.assignment.round == 1 and review.score is not None:
@@ -48,7 +48,7 @@ def findings_on(questions: Iterable[Question]) -> list[Findings]:
         elif review.assignment.round == 2:
             findings.round_2 = review.label
     screenings = Screening.objects.filter(revision__in=list(found), is_report=False)
-    for pk, flags in screenings.order_by("pk").values_list("revision", "flags"):
+    for pk, flags in screenings.order_by("revision", "pk").values_list("revision", "flags"):
         found[pk].flags = [title for kind, title in TITLES.items() if kind in flags]
     # An answer to an earlier revision counts for as long as the question and its key are the same.
     by_question = {each.question.pk: each for each in found.values()}

@@ -59,5 +59,8 @@ def waiting_for(user: User, policy: ReviewPolicy, round_number: int) -> QuerySet
     """Questions that need another review, and that this person may give."""
     if awaits_confirmation(user, policy):
         return Question.objects.none()
-    done = Q(pk__in=user.assignments.filter(RULES_OUT).values("revision__question"))
+    # This is RULES_OUT, in a form that need not look up each question that they ever reviewed.
+    held = user.assignments.exclude(status=Status.LAPSED).values("revision")
+    declined = user.assignments.filter(status=Status.DECLINED).values("revision__question")
+    done = Q(current__in=held) | Q(pk__in=declined)
     return short_of_reviewers(policy, round_number).exclude(done | in_conflict_with(user, policy))
