@@ -12,11 +12,12 @@ LARGE_TABLES = (
     *("accounts_auditevent", "accounts_membership", "notices_notice"),
     *("inference_job", "curation_question", "curation_screening"),
 )
-# A million rows, which is what SQLite assumes of other tables, and half of them in one benchmark.
+# How many of a million rows share a value. Of other columns SQLite assumes ten.
+ROWS_WITH_ONE_VALUE = {"benchmark_id": 500_000, "kind": 1000}
 STATISTICS = """
-    INSERT INTO sqlite_stat1 SELECT tbl_name, each.name, '1000000 500000'
+    INSERT INTO sqlite_stat1 SELECT tbl_name, each.name, '1000000 ' || %s
     FROM sqlite_master AS each, pragma_index_info(each.name) AS field
-    WHERE tbl_name = %s AND seqno = 0 AND field.name = 'benchmark_id'
+    WHERE tbl_name = %s AND seqno = 0 AND field.name = %s
 """
 
 
@@ -26,5 +27,6 @@ def advise_planner(connection: BaseDatabaseWrapper) -> None:
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE sqlite_master")  # Makes the table of statistics.
         cursor.execute("DELETE FROM sqlite_stat1")
-        cursor.executemany(STATISTICS, [(table,) for table in LARGE_TABLES])
+        for column, rows in ROWS_WITH_ONE_VALUE.items():
+            cursor.executemany(STATISTICS, [(rows, table, column) for table in LARGE_TABLES])
         cursor.execute("ANALYZE sqlite_master")  # Reads it.

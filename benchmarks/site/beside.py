@@ -7,7 +7,7 @@ import argparse
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -50,16 +50,17 @@ def starting(ours: Stumper, theirs: LabelStudio) -> Iterator[Line]:
     )
 
 
-def listing(*rivals: Rival) -> Iterator[Line]:
-    def cpu_ms(rival: Rival, variants: list[dict[str, str]]) -> float:
-        if not all(rival.list(**each) for each in variants):  # This warms it, too.
+def listing(ours: Stumper, theirs: LabelStudio) -> Iterator[Line]:
+    def cpu_ms(rival: Rival, ask: Callable[..., int], variants: list[dict[str, str]]) -> float:
+        if not all(ask(**each) for each in variants):  # This warms it, too.
             raise RuntimeError(f"{type(rival).__name__} found nothing for one of {variants}.")
         asked = variants * (REQUESTS // len(variants))
-        return fmean(rival.cpu_ms(partial(rival.list, **each)) for each in asked)
+        return fmean(rival.cpu_ms(partial(ask, **each)) for each in asked)
 
     for what, variants in LISTS.items():
-        ours, theirs = (cpu_ms(rival, variants) for rival in rivals)
-        yield compared(what, ours, theirs, 5)
+        their_ms = cpu_ms(theirs, theirs.list, variants)
+        yield compared(f"{what} by API", cpu_ms(ours, ours.list, variants), their_ms, 5)
+        yield compared(f"{what} as a whole page", cpu_ms(ours, ours.show, variants), their_ms, 5)
 
 
 def reviewing(*rivals: Rival) -> Iterator[Line]:
@@ -120,7 +121,7 @@ def exporting(*rivals: Rival) -> Iterator[Line]:
 
 def during_a_run(ours: Stumper, site: Site) -> Iterator[Line]:
     requests = (
-        *(partial(ours.list, **variants[0]) for variants in LISTS.values()),
+        *(partial(ours.show, **variants[0]) for variants in LISTS.values()),
         *(partial(ours.page, path) for path in ("", "questions/4/", "prizes/awards/")),
     )
 

@@ -19,7 +19,7 @@ from django.db import connection, transaction
 from django.test import Client
 
 from stumper.cli.site import open_site
-from stumper.process import tune_process
+from stumper.process import get_ready_for_pages
 
 ROLES = ("organiser", "contributor", "reviewer", "senior_reviewer", "researcher")
 HEADER = (
@@ -145,13 +145,13 @@ def main() -> None:
     parser.add_argument("--over", type=float, default=0, metavar="MS", help="hide quicker ones")
     parser.add_argument("--explain", action="store_true", help="show query plans and a profile")
     options = parser.parse_args()
-    tune_process()
     open_site()
+    get_ready_for_pages()
     from benchmarks.site.routes import patterns
 
     logging.getLogger("django.request").setLevel(logging.ERROR)
     visitors, missed = [Visitor(role) for role in ROLES], []
-    visitors[0].visit("/accounts/profile/")  # Loads the code, as the server does when it starts.
+    visitors[0].visit("/accounts/profile/")  # Loads the middleware and the shared templates.
     print(HEADER)
     for pattern in dict.fromkeys(patterns()):
         for timing in time_pattern(pattern, options.pattern, visitors):

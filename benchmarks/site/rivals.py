@@ -41,7 +41,7 @@ class Stumper(Server):
         return self.ask(path, body, Authorization=f"Bearer {who}@example.org")
 
     def questions(self) -> Iterator[dict[str, Any]]:
-        url = f"{self.API}/questions/?"
+        url = f"{self.API}/questions/?page_size=200"
         while url:
             parts = urlsplit(url)
             page = self.call("organiser0", f"{parts.path}?{parts.query}").json()
@@ -49,7 +49,12 @@ class Stumper(Server):
             url = page["next"]
 
     def list(self, state: str = "", term: str = "") -> int:
-        """How many it shows."""
+        """How many it gives."""
+        query = urlencode({"state": state, "q": term, "page_size": 50})
+        return len(self.call("organiser0", f"{self.API}/questions/?{query}").json()["results"])
+
+    def show(self, state: str = "", term: str = "") -> int:
+        """The same list as a page, with a count for each state."""
         page = self.page(f"questions/?{urlencode({'state': state, 'q': term})}")
         return page.body.count(b'class="entry"')
 

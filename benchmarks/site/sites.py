@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 def seeded(questions: int) -> Iterator[Site]:
     with TemporaryDirectory() as folder, Site(Path(folder)) as site:
         run(site, "benchmarks.site.seeding", questions)
+        run(site, "stumper", "run", "prepare")  # As a worker does when a run ends.
         yield site
 
 

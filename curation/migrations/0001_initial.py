@@ -733,7 +733,6 @@ class Migration(migrations.Migration):
                             ("declined", "Declined"),
                             ("lapsed", "Lapsed"),
                         ],
-                        db_index=True,
                         default="open",
                         max_length=10,
                     ),
@@ -1298,6 +1297,14 @@ class Migration(migrations.Migration):
             model_name="assignment",
             index=models.Index(
                 fields=["reviewer", "revision", "status", "round"], name="by_reviewer"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("status", "open")),
+                fields=["status", "round", "revision"],
+                name="open_assignments",
             ),
         ),
         migrations.AddConstraint(

@@ -43,7 +43,9 @@ class Assignment(models.Model):
             models.Index(fields=["revision", "status", "round"], name="by_revision"),
             models.Index(fields=["reviewer", "revision", "status", "round"], name="by_reviewer"),
             models.Index(
-                fields=["status", "round", "revision"], condition=models.Q(status="open"), name="open_assignments"
+                fields=["status", "round", "revision"],
+                condition=models.Q(status="open"),
+                name="open_assignments",
             ),
         ]
 

@@ -123,7 +123,7 @@ class ApiToken(models.Model):
 class AuditEvent(Permanent):
     benchmark = models.ForeignKey(Benchmark, models.PROTECT, null=True, related_name="events")
     actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    kind = models.CharField(max_length=60)
+    kind = models.CharField(max_length=60, db_index=True)
     subject = models.CharField(max_length=80, db_index=True)
     detail = models.JSONField(default=dict)
     at = models.DateTimeField(default=timezone.now)

@@ -97,7 +97,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("kind", models.CharField(max_length=60)),
+                ("kind", models.CharField(db_index=True, max_length=60)),
                 ("subject", models.CharField(db_index=True, max_length=80)),
                 ("detail", models.JSONField(default=dict)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
