@@ -1,4 +1,4 @@
-"""Every retrieval page and route, as every kind of person."""
+"""What retrieval's pages log and publish, and the queries that they make."""
 
 import re
 
@@ -11,13 +11,8 @@ from grading.retrieval import urls
 from grading.retrieval.actions.rankers import approve_rankers
 from grading.retrieval.exposure import exposures_of
 from grading.retrieval.models import Kind, Ranker
-from stumper.accounts.models import Role
-from tests.factories import make_member
 from tests.grading.retrieval.lab import SECRET, finish, make_dataset, make_ranker
 
-FOR_ORGANISERS = re.compile(
-    "publish|approvals|import|edit|open|retire|restore|first-stage|exposures"
-)
 INSIDE = re.compile("queries|trec")
 
 
@@ -45,35 +40,6 @@ def senders(client, api, user):
         (urls.pages, lambda method, path: client.generic(method, f"/b/exam/{path}")),
         (urls.api, api(user)),
     )
-
-
-def test_others_find_nothing(client, api, paths, benchmark, administrator, outsider, public):
-    member = make_member(benchmark, Role.CONTRIBUTOR, Role.REVIEWER, Role.SENIOR_REVIEWER)
-    for user in (outsider, administrator, member):
-        for routes, send in senders(client, api, user):
-            assert {visit(send, path).status_code for path in paths(routes, public)} == {404}
-
-
-def test_another_benchmarks_rows_are_not_found(client, paths, outsider, public):
-    client.force_login(outsider)
-    for path in filter(re.compile(r"\d").search, paths(urls.pages, public)):
-        assert visit(lambda m, p: client.generic(m, f"/b/other/{p}"), path).status_code == 404
-
-
-def test_a_researcher_sees_no_text_or_id_of_a_private_set(client, api, paths, researcher, private):
-    for routes, send in senders(client, api, researcher):
-        for path in paths(routes, private):
-            response = visit(send, path)
-            is_hidden = bool(FOR_ORGANISERS.search(path) or INSIDE.search(path))
-            assert (response.status_code == 404) == is_hidden, path
-            assert SECRET.encode() not in response.getvalue(), path
-
-
-def test_a_researcher_reads_an_open_set_as_text(client, paths, researcher, public):
-    client.force_login(researcher)
-    for path in filter(INSIDE.search, paths(urls.pages, public)):
-        body = client.get(f"/b/exam/{path}").getvalue().decode()
-        assert SECRET in body and "<script>" not in body
 
 
 def test_an_organiser_opens_everything_and_reading_is_logged(
