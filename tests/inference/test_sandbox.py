@@ -129,6 +129,26 @@ names & {{".env", "site.db"}}, os.path.exists({str(tmp_path)!r})"""
     assert run(code).output == "(set(), False)\n"
 
 
+def test_packages_may_be_links_and_python_may_lack_what_condas_lacks(monkeypatch, tmp_path):
+    cached, linked = (tmp_path / name / "sitecustomize/__init__.py" for name in ("cache", "venv"))
+    for path in (cached, linked):
+        path.parent.mkdir(parents=True)
+    cached.write_text("import os; del os.pidfd_open")
+    linked.symlink_to(cached)
+    monkeypatch.syspath_prepend(tmp_path / "venv")
+    monkeypatch.delitem(sys.modules, "sitecustomize", raising=False)
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    monkeypatch.setattr(layout, "PACKAGES", ("sitecustomize",))
+    monkeypatch.setattr(layout, "_python", layout._python.__wrapped__)
+    assert run("import os; hasattr(os, 'pidfd_open')").output == "False\n"
+
+
+def test_a_library_named_from_the_interpreters_folder_keeps_its_place(monkeypatch):
+    listing = subprocess.CompletedProcess([], 0, "\t/uv/bin/../lib/libpython3.so (0x1)\n")
+    monkeypatch.setattr(subprocess, "run", lambda *arguments, **options: listing)
+    assert [*dict(layout._libraries_of([Path("/uv/bin/python")]))] == ["/python/lib/libpython3.so"]
+
+
 def test_only_its_own_folder_can_be_written_and_no_other_call_sees_that():
     code = """
 import os

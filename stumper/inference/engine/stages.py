@@ -1,6 +1,7 @@
 """The three things that can be done for an attempt: ask, check by rule, and judge."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -12,12 +13,15 @@ from stumper.inference.prompts import JUDGE_INSTRUCTIONS, JUDGE_SCHEMA, read_rul
 from stumper.inference.wire.reply import Remedy, Reply, storable
 from stumper.inference.wire.request import Message
 from stumper.inference.wire.tool_requests import Dialogue
-from stumper.judging import match, match_quickly, parse_boxed_reply, parse_reply
+from stumper.judging import match, match_quickly, parse_boxed_reply, parse_reply, visible_text
 
 Send = Callable[[Message], Awaitable[Reply]]
 # One thread, so that no formula spends its time limit waiting behind another.
 SLOW_RULES = ThreadPoolExecutor(1, "rules")
 ONLY_A_TOOL_CALL = "The turn without Python held only another tool call."
+# One without braces, or whose "\b" became a backspace, still gives an answer for someone to read.
+ANY_BOX = re.compile(r"(?:\\b|\x08)oxed(?!\s*\{\s*\})")
+NO_BOX = "The reply has no boxed or labelled answer, and no judge is set to look for another."
 
 
 async def ask(task: Task, send: Send) -> Result:
@@ -62,6 +66,9 @@ async def check(task: Task) -> Result:
         return Result(task).marked(Mark(correct, answer=task.answer))
     if task.job.judge_id:
         return Result(task, Stage.JUDGE)
+    if task.job.tools and not (task.answer or ANY_BOX.search(visible_text(task.reply_text))):
+        # Here the box is the answer. Held, and so not counted, giving up would raise a model's ACC.
+        return Result(task).marked(Mark(False, explanation=NO_BOX))
     return Result(task, reason=Reason.UNDECIDED, error="No rule settles this, and no judge is set.")
 
 

@@ -12,10 +12,14 @@ from stumper.inference.models import PythonCall
 from stumper.inference.outcomes import Reason, Stage
 from stumper.inference.protocols import FEWEST_TOKENS
 from stumper.inference.wire.reply import Remedy, ToolRequest
-from stumper.inference.wire.tool_calls import read_fenced_calls
+from stumper.inference.wire.tool_calls import is_unparsed_call, read_fenced_calls
 
 MAX_SANDBOX_FAULTS = 3
 NO_OUTPUT = "The program printed nothing. Use print() to see a value."
+UNPARSED = (
+    "The endpoint passed a tool call on as text. "
+    "If it always does, set up its tool call parser or choose fenced code."
+)
 
 
 async def take_turn(task: Task, send: Send) -> Result:
@@ -29,9 +33,12 @@ async def take_turn(task: Task, send: Send) -> Result:
     if reply.failure == Reason.TIME_LIMIT and reply.seconds >= talk.seconds_left:
         reply.fail(Reason.TIME_LIMIT, _too_slow(talk), Remedy.NONE)
         return Result(task, call=reply, reason=reply.failure, error=reply.error, abandons=True)
-    if talk.tools.fenced_code and not (reply.failure or dialogue.is_last_turn):
+    may_call = not (reply.failure or dialogue.is_last_turn)
+    if may_call and talk.tools.fenced_code:
         read_fenced_calls(reply, {call.code for call in talk.python_calls})
-    if reply.requests and not (reply.failure or dialogue.is_last_turn):
+    elif may_call and is_unparsed_call(reply):
+        reply.fail(Reason.TRANSPORT, UNPARSED, Remedy.RETRY_SPARINGLY)
+    if may_call and reply.requests:
         if talk.tokens_left - tokens_in(reply) >= FEWEST_TOKENS:
             return Result(task, Stage.RUN_CODE, reply, is_turn=True)
         spent = f"The question’s {talk.tools.total_tokens:,} tokens ran out. Try a higher limit."

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import astuple
 from functools import cache
+from tempfile import TemporaryFile
 from threading import Event
 
 from stumper.inference.sandbox import layout
@@ -69,7 +70,7 @@ def _run(code: str, seconds: float, limits: Limits, cancelled: Event) -> Executi
         command = layout.command(limits)
         seccomp, program = seccomp_filter()
         arguments = (seccomp, program.hex(), seconds, *astuple(limits))
-        with os.fdopen(os.memfd_create("code"), "w+b") as source:
+        with TemporaryFile() as source:
             source.write(code.encode(errors="replace"))
             source.seek(0)
             process = subprocess.Popen(

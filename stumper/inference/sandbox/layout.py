@@ -83,11 +83,13 @@ def _folder_of(package: str) -> Path:
     spec = find_spec(package)
     if not (spec and spec.origin):
         raise SandboxError(f"The package {package} is not installed.")
-    return Path(spec.origin).parent
+    return Path(spec.origin).resolve().parent  # An installer may link each file to its cache.
 
 
 def _libraries_of(binaries: list[Path]) -> Iterator[tuple[str, Path]]:
+    """Each with its place inside. The first binary is the interpreter."""
     listing = subprocess.run(["ldd", *binaries], capture_output=True, text=True).stdout
     for name, path in re.findall(r"^\t(?:(\S+) => )?(/.*) \(0x", listing, re.MULTILINE):
-        # Only the loader is asked for by its full path.
-        yield str(Path("/libraries", name or path)), Path(path)
+        # The loader is asked for by its full path, and some builds' libpython by a relative one.
+        inside = name or path.replace(f"{binaries[0].parent}/../", "/python/")
+        yield str(Path("/libraries", inside)), Path(path)

@@ -27,6 +27,7 @@ SET_DUMPABLE = 4
 SET_FILTER, NEW_LISTENER = 1, 8
 RECEIVE, SEND = ctypes.c_ulong(0xC0502100), ctypes.c_ulong(0xC0182101)
 REQUEST_SIZE, GO_ON = 80, 1
+PIDFD_OPEN = 434  # By its number, since conda's Python is built without `os.pidfd_open`.
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -92,7 +93,7 @@ class Supervisor:
 
     def watch(self, deadline: float) -> tuple[str, str]:
         """Returns the status and a note for the model, once the code has ended or must."""
-        ended = os.pidfd_open(self.child)
+        ended = libc.syscall(PIDFD_OPEN, self.child, 0)
         events = select.poll()
         for source in (self.output, self.requests, ended):
             events.register(source, select.POLLIN)

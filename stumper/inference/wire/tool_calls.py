@@ -16,8 +16,11 @@ MOST_CALLS = 8  # That are run in one turn.
 TOO_MANY = f"Not run: a turn can have at most {MOST_CALLS} calls."
 UNKNOWN_TOOL = f'Not run: the only tool is "{TOOL_NAME}".'
 BAD_ARGUMENTS = 'Not run: the arguments must be a JSON object such as {"code": "print(1 + 1)"}.'
-FENCE = re.compile(r"[ \t]*(`{3,}+)[ \t]*([^`]*)")
-PYTHON = ("python", "python3", "py")
+# Models also put a fence at the end of a line of prose or of code.
+FENCE = re.compile(r"(?P<before>[^`]*+)(?P<ticks>`{3,}+)(?P<language>[^`]*+)")
+PYTHON = ("python", "python3", "py", "ipython", "tool_code")  # The last is Gemma's.
+# How the calls of open models begin, before a server has parsed them.
+RAW_CALL = re.compile(r"<tool_call>|<function=|\[TOOL_CALLS\]|<\|python_tag\|>|tool.calls?.begin")
 # Gemini signs its reasoning in `extra_content`, and refuses a call that comes back without it.
 SIGNATURES = ("extra_content", "provider_specific_fields")
 
@@ -59,20 +62,31 @@ def read_fenced_calls(reply: Reply, already_run: Container[str]) -> None:
         reply.echo = _encoded([{"role": "assistant", "content": text}])
 
 
+def is_unparsed_call(reply: Reply) -> bool:
+    """Such a turn is no reply: the model is still waiting for its output."""
+    text = visible_text(reply.text)
+    return not reply.requests and "\\boxed" not in text and bool(RAW_CALL.search(text))
+
+
 def _fenced_programs(text: str) -> list[str]:
     programs: list[str] = []
     opening, lines = None, list[str]()
     for line in text.replace("\r\n", "\n").split("\n"):
         fence = FENCE.fullmatch(line)
         if not opening:
-            opening, lines = fence, []
-        elif fence and not fence[2].strip() and len(fence[1]) >= len(opening[1]):
-            if opening[2].strip().lower() in PYTHON:
-                programs.append(dedent("\n".join(lines)).strip())
+            opens = fence and (_is_python(fence) or not fence["before"].strip())
+            opening, lines = fence if opens else None, []
+        elif fence and not fence["language"].strip() and fence["ticks"] >= opening["ticks"]:
+            if _is_python(opening):
+                programs.append(dedent("\n".join([*lines, fence["before"]])).strip())
             opening = None
         else:
             lines.append(line)
     return list(filter(None, programs))
+
+
+def _is_python(fence: re.Match[str]) -> bool:
+    return fence["language"].strip().lower() in PYTHON
 
 
 def _add_request(reply: Reply, call_id: Any, function: Json) -> tuple[str, Json]:

@@ -140,6 +140,14 @@ def test_a_call_that_did_not_arrive_whole_is_neither_run_nor_wrong(talks, ending
     assert not any(trace.python_calls for trace in talks.traces)
 
 
+def test_a_call_that_the_server_left_in_the_text_is_held_and_never_wrong(talks):
+    raw = chat('<tool_call>\n{"name": "python", "arguments": {"code": "print(7)"}}\n</tool_call>')
+    attempt = talks.hold(raw)
+    assert (attempt.status, attempt.reply) == ("unscored", None)
+    assert "choose fenced code" in attempt.error
+    assert talks.retry(raw, calls(), BOXED).status == "right"
+
+
 def test_an_endpoint_without_tool_calls_is_pointed_to_fenced_code(talks):
     attempt = talks.hold(error(400, "registry/library/tiny:latest does not support tools"))
     assert (attempt.reason, len(talks.sent)) == ("settings", 1)
@@ -156,6 +164,8 @@ def test_an_endpoint_without_tool_calls_is_pointed_to_fenced_code(talks):
         ("<think>```python\na\n```</think>So.", []),
         ("```python\nran\n```\nSo \\boxed{7}", []),
         ("```python\nran\n```", ["ran"]),
+        ("Let me run it: ```python\na\nb```\n```tool_code\nc\n```", ["a\nb", "c"]),
+        ("Blocks open with ``` here.\n```python\na\n```", ["a"]),
         ("```python\nnew\n```\n```output\n8\n```\n\\boxed{8}", ["new"]),
     ],
 )

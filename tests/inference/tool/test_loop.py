@@ -53,6 +53,24 @@ def test_a_call_in_the_turn_without_the_tool_is_not_run_and_is_no_answer(talks):
     assert len(talks.sent) == 2
 
 
+def test_a_reply_without_a_box_is_wrong_until_a_judge_finds_its_answer(talks):
+    attempt = talks.hold(calls(), chat("That leaves seven of them."))
+    assert (attempt.status, attempt.reason) == ("wrong", "no_answer")
+    judge = factories.make_model(talks.provider, talks.benchmark, "judge")
+    ruling = '{"extracted_final_answer": "7", "reasoning": "", "correct": "yes"}'
+    talks.provider.options.script = lambda request: chat(ruling)
+    talks.run = judge_again(actor=talks.organiser, run=talks.run, judge=judge)
+    assert (talks.work().status, talks.attempt.reason) == ("right", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("$\\boxed 7$", "undecided"), ("\boxed{7}", "undecided"), ("\\boxed{ }", "no_answer")],
+)
+def test_a_box_that_the_rules_cannot_read_is_held_unless_it_is_empty(talks, text, reason):
+    assert talks.hold(chat(text)).reason == reason
+
+
 def test_each_call_starts_afresh_and_has_its_own_time(talks):
     programs = ("x = 7", "print(x)", "while True: pass")
     talks.hold(*(calls(tool_call(code)) for code in programs), BOXED, call_seconds=1)
