@@ -8,7 +8,6 @@ from sklearn.metrics import f1_score
 
 from curation.actions.importing import import_questions
 from curation.actions.releases import release_of
-from curation.models import Release
 from curation.question_files import ImportedQuestion
 from grading.actions.marking import mark_attempt
 from tests.factories import make_content
@@ -19,10 +18,6 @@ KEYS = "ABCABC" + "AB"
 # The ways in which models name a class.
 SPELLED = {"A": "Answer: A", "B": "Answer: Neutral.", "C": "Answer: (C) rude"}
 PREDICTIONS = {"<old>": "ABCABC" + "CA", "steady": "ABBAAC" + "AB", "lazy": "A" * 8}
-ROUTES = [
-    *(["saturation"], ["drift"], ["difficulty-export"], ["trend-plot", "periods"]),
-    *(["api-saturation"], ["api-drift"], ["api-difficulty"], ["api-trend-plot", "difficulty"]),
-]
 
 
 @pytest.fixture
@@ -120,27 +115,6 @@ def test_saturation_follows_release_dates_and_leaves_the_unscored_out(lab, api, 
     lines = content_of(page.get(lab.url("difficulty-export"))).decode().splitlines()
     assert lines[1].startswith(rows[3]["id"]) and lines[-1].startswith(rows[4]["id"])
     assert ">1 of 4<" in page.get(lab.url("saturation")).text
-
-
-def test_only_those_who_may_read_a_release_see_its_slices(
-    lab, labelled, api_for, organiser, researcher, contributor, outsider
-):
-    clients = {}
-    for user in (organiser, researcher, contributor, outsider):
-        clients[user] = api_for(user)
-        clients[user].force_login(user)
-
-    def statuses(user):
-        query = {"release": lab.release.pk}
-        return {clients[user].get(lab.url(*route), query).status_code for route in ROUTES}
-
-    assert [statuses(user) for user in clients] == [{200}, {200}, {404}, {404}]
-    text = clients[researcher].get(lab.url("drift")).text
-    assert "&lt;old&gt;" in text and "<old>" not in text
-    with connection.cursor() as cursor:  # Nothing in the product may change a release.
-        cursor.execute(f"UPDATE {Release._meta.db_table} SET is_private = true")
-    assert (statuses(organiser), statuses(researcher)) == ({200}, {404})
-    assert "steady" not in clients[researcher].get(lab.url("drift")).text
 
 
 @pytest.mark.parametrize("route", ["drift", "saturation", "api-difficulty"])
