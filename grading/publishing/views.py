@@ -20,10 +20,6 @@ from stumper.rest import Page, form_of, get, page_of, post, route
 from stumper.web import announcing, paginate
 
 
-def _releases(request: SignedInRequest, benchmark: Benchmark) -> QuerySet:
-    return releases_for(request.user, benchmark).order_by("is_private", "-pk")
-
-
 @benchmark_view(Role.ORGANISER)
 def publications(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     page = paginate(request, benchmark.publications.select_related("published_by").order_by("-pk"))
@@ -35,7 +31,7 @@ def publications(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse
 @require_POST
 @benchmark_view(Role.ORGANISER)
 def publish(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
-    form = BoardForm(request.POST, releases=_releases(request, benchmark))
+    form = BoardForm(request.POST, releases=releases_for(request.user, benchmark))
     if not form.is_valid():
         raise Http404
     with announcing(request, "The leaderboard is published."):
@@ -59,7 +55,7 @@ def retract(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResp
 def api_publications(request: Any, benchmark: Benchmark) -> Response:
     if request.method != "POST":
         return page_of(request, benchmark.publications.all(), describe_publication)
-    form = form_of(request, releases=_releases(request, benchmark))
+    form = form_of(request, releases=releases_for(request.user, benchmark))
     published = publish_leaderboard(actor=request.user, **form.cleaned_data)
     return Response(describe_publication(published))
 
