@@ -38,11 +38,18 @@ class Records(NamedTuple):
     who: tuple[str, ...] = ()
     only_grow: bool = True  # What a row tells never changes.
 
-    def read(self, ids: QuerySet | None, **among: int) -> Iterator[Seen]:
-        rows = self.rows.filter(**among).order_by()
-        rows = rows if ids is None else rows.filter(**{f"{self.question}__in": ids})
-        firsts = rows.values_list(self.question, *self.who).annotate(first=Min(self.when))
-        return ((row[0], (self.how, *row[1:-1]), row[-1]) for row in firsts.iterator(5000))
+    def read(self, ids: QuerySet, **among: int) -> Iterator[Seen]:
+        rows = self.rows.filter(**{f"{self.question}__in": ids}, **among).order_by()
+        return self._seen(rows.values_list(self.question, *self.who).annotate(first=Min(self.when)))
+
+    def read_rows(self, **among: int) -> Iterator[Seen]:
+        """For a few rows. A database that is told of the questions visits all of theirs."""
+        return self._seen(
+            self.rows.filter(**among).values_list(self.question, *self.who, self.when)
+        )
+
+    def _seen(self, rows: QuerySet) -> Iterator[Seen]:
+        return ((row[0], (self.how, *row[1:-1]), row[-1]) for row in rows.iterator(5000))
 
 
 def records() -> list[Records]:

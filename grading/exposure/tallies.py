@@ -6,9 +6,9 @@ Records keep arriving, so they are summed up in spans of ids, and only the last 
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from functools import partial
-from itertools import pairwise
 
-from django.db.models import Max, QuerySet
+from django.db import connection
+from django.db.models import Model
 
 from curation.models import Release
 from grading.exposure.sources import BLIND_WAYS, Records, Seen, Way, blinded, records, transfers
@@ -34,30 +34,31 @@ def tallies_of(release: Release, own: Collection[int]) -> Iterator[Tally]:
     wanted = kept(("question ids", scope), lambda: {row["revision__question"] for row in ids})
 
     def span(source: Records, start: int, **end: int) -> Tally:
-        # A database that is told of the questions starts from them, and visits all their rows.
-        seen = source.read(None if start else ids, pk__gt=start, **end)
+        seen = source.read_rows(pk__gt=start, **end) if start else source.read(ids, **end)
         return tally(blinded((row for row in seen if row[0] in wanted), own))
 
     for source in records():
-        every: QuerySet = source.rows.model.objects.all()
-        last = every.aggregate(last=Max("pk", default=0))["last"] if source.only_grow else 0
-        ends = [0, *(last - last % step for step in STEPS)]
-        # A row can be committed after one with a higher id. The count then changes.
-        count = every.filter(pk__lte=ends[-1]).count()
-        middle = every.filter(pk__gt=ends[1], pk__lte=ends[2]).count()
-        for (start, end), rows in zip(pairwise(ends), (count - middle, middle), strict=True):
-            if rows:
-                key = (
-                    "seen",
-                    scope,
-                    source.how,
-                    start,
-                    end,
-                    rows,
-                    source.how in BLIND_WAYS and sorted(own),
-                )
-                yield kept(key, partial(span, source, start, pk__lte=end))
-        yield span(source, ends[-1])
+        end = 0
+        for start, end, rows in _spans(source.rows.model) if source.only_grow else ():
+            readers = sorted(own) if source.how in BLIND_WAYS else None
+            key = ("seen", scope, source.how, start, end, rows, readers)
+            yield kept(key, partial(span, source, start, pk__lte=end))
+        yield span(source, end)
     for events, read in transfers(release.benchmark):
         if events:
             yield kept(("transfers", scope, events), lambda: tally(read(ids)))  # noqa: B023
+
+
+def _spans(model: type[Model]) -> list[tuple[int, int, int]]:
+    """Each with its number of rows, which changes if one is committed after a higher id."""
+    table, pk = model._meta.db_table, model._meta.pk.column
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT COALESCE(MAX({pk}), 0) FROM {table}")
+        [last] = cursor.fetchone()
+        far, near = (last - last % step for step in STEPS)
+        # In one statement, so that they agree. Counting a whole table needs only an index.
+        counts = (f"(SELECT COUNT(*) FROM {table} WHERE {pk} > {end})" for end in (far, near))
+        cursor.execute(f"SELECT (SELECT COUNT(*) FROM {table}), {', '.join(counts)}")
+        rows, after_far, after_near = cursor.fetchone()
+    spans = [(0, far, rows - after_far), (far, near, after_far - after_near)]
+    return [span for span in spans if span[1] > span[0]]
