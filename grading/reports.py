@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count, Q
 
 from grading.keeping import kept_by_run, kept_for
-from grading.metrics import CalibrationReport, Outcomes, calibration_report
+from grading.metrics import CalibrationReport, calibration_report
 from grading.models import Run
 from grading.results import IS_OPEN, result_of
 from grading.tools.marks import describe_passes
@@ -32,10 +32,6 @@ def tallies_of(runs: Sequence[Run]) -> dict[int, dict[str, float]]:
         return {run_of[t["job"]]: {**t, "percent": 100 * t["right"] / t["attempts"]} for t in rows}
 
     return kept_by_run("tally", runs, read)
-
-
-def outcomes_of(run: Run) -> Outcomes:
-    return result_of(run).outcomes
 
 
 def calibration_of(run: Run) -> CalibrationReport | None:

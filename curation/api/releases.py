@@ -7,7 +7,7 @@ from curation.actions.releases import seal_release, show_sample
 from curation.api.shapes import Release, ReleaseInFull
 from curation.forms.releases import RecipeForm, SampleForm, SealForm
 from curation.releases import descriptions
-from curation.releases.differences import diff
+from curation.releases.differences import Changes
 from curation.releases.files import FORMATS
 from curation.releases.parts import parts_of
 from curation.releases.planning import Recipe, plan_release
@@ -15,7 +15,7 @@ from curation.views.releases import earlier_release, export_release, release_and
 from stumper.accounts.access import benchmark_view, require_role
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark, Role
-from stumper.rest import File, Page, form_of, get, page_of, post, route
+from stumper.rest import File, Page, form_of, get, page_of, post, route, whole_page_of
 
 
 @route(
@@ -50,13 +50,21 @@ def release(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
     return Response(descriptions.describe_in_full(found, may_read=may_read))
 
 
-@route(get("Compare a release with an earlier one", query={"since": "The earlier release’s id."}))
+@route(
+    get(
+        "Compare a release with an earlier one",
+        Page[dict],
+        query={"since": "The earlier release’s id."},
+    )
+)
 @benchmark_view(*RELEASE_READERS)
 def changes(request: ApiRequest, benchmark: Benchmark, pk: int) -> Response:
     readable = releases_for(request.user, benchmark)
     new = get_object_or_404(readable, pk=pk)
     old = earlier_release(request.GET.get("since"), readable, new)
-    return Response({"since": old and old.pk} | descriptions.describe_changes(diff(old, new)))
+    found = Changes(old, new)
+    page = whole_page_of(request, found, lambda rows: map(descriptions.describe_change, rows))
+    return Response({"since": old and old.pk, "counts": found.counts} | page.data)
 
 
 @route(post("Show a private question as a sample", SampleForm, ReleaseInFull, status=201))

@@ -47,20 +47,20 @@ def describe_in_full(release: Release, *, may_read: bool) -> Json:
     return describe_release(release) | {"mix": mix, "samples": samples}
 
 
+def describe_change(change: Difference) -> Json:
+    return {
+        "id": change.uid,
+        "change": change.kind,
+        "old_revision": change.old_revision_id,
+        "new_revision": change.new_revision_id,
+        "is_reworded": change.is_reworded,
+        "is_key_changed": change.is_key_changed,
+        "reason": change.reason,
+    }
+
+
 def describe_changes(changes: list[Difference]) -> Json:
-    listed = [
-        {
-            "id": each.uid,
-            "change": each.kind,
-            "old_revision": each.old_revision_id,
-            "new_revision": each.new_revision_id,
-            "is_reworded": each.is_reworded,
-            "is_key_changed": each.is_key_changed,
-            "reason": each.reason,
-        }
-        for each in changes
-    ]
-    return {"counts": counts_of(changes), "changes": listed}
+    return {"counts": counts_of(changes), "changes": list(map(describe_change, changes))}
 
 
 def describe_plan(plan: Plan, parts: list[Part]) -> Json:

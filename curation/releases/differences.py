@@ -55,7 +55,7 @@ class Changes:
 
     def __init__(self, old: Release | None, new: Release) -> None:
         def pack() -> tuple[dict[str, int], list[str]]:
-            found = diff(old, new) if old else []
+            found = diff(old, new)
             return counts_of(found), [json.dumps(part) for part in batches(found, PART)]
 
         self.counts, self.parts = kept(("diff", old and old.pk, new.pk, new.sealed_at), pack)

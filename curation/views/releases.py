@@ -13,7 +13,7 @@ from curation.actions.releases import seal_release, show_sample
 from curation.changes import changes_between
 from curation.forms.releases import SampleForm, SealForm
 from curation.models import Release, Revision
-from curation.releases.differences import Changes, in_words
+from curation.releases.differences import Changes, Difference, in_words
 from curation.releases.entries import samples_of
 from curation.releases.files import FORMATS, export_file
 from curation.releases.parts import parts_of
@@ -103,7 +103,7 @@ def changes(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResp
     readable = releases_for(request.user, benchmark)
     new = get_object_or_404(readable, pk=pk)
     old = earlier_release(request.GET.get("since"), readable, new)
-    differences = Changes(old, new)
+    differences: Changes | list[Difference] = Changes(old, new) if old else []
     page = paginate(request, differences, 25)
     revisions = Revision.objects.in_bulk(
         [each for one in page for each in (one.old_revision_id, one.new_revision_id) if each]

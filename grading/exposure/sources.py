@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from django.db.models import Min, QuerySet
 
-from curation.models import Assignment, ReleaseItem, Revision
+from curation.models import Assignment, Coauthor, ReleaseItem, Revision
 from curation.models.errata import Referral
 from curation.models.releases import Sample
 from grading.models import Sighting
@@ -31,12 +31,13 @@ class Party(NamedTuple):
 
 
 class Records(NamedTuple):
+    """Rows may come and go, but what one tells never changes."""
+
     how: str
     rows: QuerySet
     question: str  # This and the next two are paths from a row.
     when: str
     who: tuple[str, ...] = ()
-    only_grow: bool = True  # What a row tells never changes.
 
     def read(self, ids: QuerySet, **among: int) -> Iterator[Seen]:
         rows = self.rows.filter(**{f"{self.question}__in": ids}, **among).order_by()
@@ -55,15 +56,13 @@ class Records(NamedTuple):
 def records() -> list[Records]:
     """Failed calls count: the question had been sent."""
     written = Revision.objects.filter(question__author__isnull=False)
-    shared = Revision.objects.filter(question__coauthors__isnull=False)
+    shared = Coauthor.objects.all()
     public = ReleaseItem.objects.filter(release__is_private=False)
     revised, reviewer = "revision__question", ("reviewer",)
     called = ("model", "attempt__job__model", "attempt__job__purpose")
     return [
         Records("Author", written, "question", "created_at", ("question__author",)),
-        Records(
-            "Co-author", shared, "question", "created_at", ("question__coauthors__user",), False
-        ),
+        Records("Co-author", shared, "question", "question__revisions__created_at", ("user",)),
         Records("Reviewer", Assignment.objects.all(), revised, "assigned_at", reviewer),
         Records("Error report", Referral.objects.all(), f"report__{revised}", "at", reviewer),
         Records(SIGHTING, Sighting.objects.all(), "question", "at", ("user",)),

@@ -34,12 +34,14 @@ def tallies_of(release: Release, own: Collection[int]) -> Iterator[Tally]:
     wanted = kept(("question ids", scope), lambda: {row["revision__question"] for row in ids})
 
     def span(source: Records, start: int, **end: int) -> Tally:
-        seen = source.read_rows(pk__gt=start, **end) if start else source.read(ids, **end)
+        seen = (
+            source.read(ids, **end) if end and not start else source.read_rows(pk__gt=start, **end)
+        )
         return tally(blinded((row for row in seen if row[0] in wanted), own))
 
     for source in records():
         end = 0
-        for start, end, rows in _spans(source.rows.model) if source.only_grow else ():
+        for start, end, rows in _spans(source.rows.model):
             readers = sorted(own) if source.how in BLIND_WAYS else None
             key = ("seen", scope, source.how, start, end, rows, readers)
             yield kept(key, partial(span, source, start, pk__lte=end))

@@ -1,6 +1,6 @@
 """How the ranking moved from one release to the next."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
@@ -10,12 +10,12 @@ from django.db.models import QuerySet
 from curation.models import Release
 from grading.access import runs_for
 from grading.exports.typesetting import Table
-from grading.keeping import kept_by_run
+from grading.keeping import key_for
 from grading.leaderboard import leaderboard_of
 from grading.metrics import Headline, headline
 from grading.models import Run
 from grading.rescoring.asking import Bill
-from grading.results import IS_OPEN, results_of
+from grading.results import IS_OPEN, Result, results_of
 from stumper import keeping
 from stumper.accounts.models import User
 from stumper.filters import percent
@@ -71,7 +71,8 @@ def movement_among(
 
     kept = _kept_questions(release, text_only)
     on_kept, on_all, behind = {}, {}, set()
-    settled = kept_by_run(("on kept", text_only), list(new.values()), partial(_on, kept))
+    keys = {pk: key_for(("on kept", text_only), result.key) for pk, result in results.items()}
+    settled = keeping.kept_each(keys, partial(_on, kept, results))
     for pk in (entry.run.pk for entry in ranked):
         if (run := new.get(pk)) and (result := results.get(run.pk)):
             if (figures := settled[run.pk]) is None:
@@ -109,15 +110,15 @@ def _kept_questions(release: Release, text_only: bool) -> set[int]:
     return keeping.kept(("kept", release.pk, release.sealed_at, text_only), lambda: set(ids))
 
 
-def _on(kept: set[int], runs: Sequence[Run]) -> dict[int, Headline | None]:
+def _on(
+    kept: set[int], results: Mapping[int, Result], runs: list[int]
+) -> dict[int, Headline | None]:
     """None for a run that has yet to settle some of these questions."""
-    unsettled = Attempt.objects.filter(IS_OPEN, job__in=[run.job_id for run in runs])
-    behind = {job for job, problem in unsettled.values_list("job", "problem") if problem in kept}
-    results = results_of(runs, text_only=False)
-    return {
-        run.pk: None if run.job_id in behind else headline(results[run.pk].outcomes.on(kept))
-        for run in runs
-    }
+    unsettled = Attempt.objects.filter(
+        IS_OPEN, job__run__in=[pk for pk in runs if results[pk].open]
+    )
+    behind = {pk for pk, problem in unsettled.values_list("job__run", "problem") if problem in kept}
+    return {pk: None if pk in behind else headline(results[pk].outcomes.on(kept)) for pk in runs}
 
 
 def _why_incomplete(run: Run, *, is_behind: bool) -> str:

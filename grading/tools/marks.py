@@ -6,16 +6,30 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from django.db.models import Case, Q, When
+
+from grading.attempts import ANSWERS
 from grading.keeping import kept_by_run
 from grading.metrics.passes import Marks, PassFigures, State, marks_from, pass_curve, pass_figures
 from grading.models import Run
 from stumper.inference.models import Attempt
-from stumper.inference.outcomes import FINAL_REASONS, Reason, Stage
+from stumper.inference.outcomes import FINAL_REASONS, Stage
 
-COLUMNS = (
-    *("job", "problem", "repeat", "pk", "stage", "correct", "reason", "answer", "reply"),
-    *("reply__trace__python_calls", "reply__trace__python_successes", "reply__completion_tokens"),
+# The database works each mark out: a run that is going is read again for every view.
+STATE = Case(
+    When(correct=True, then=State.RIGHT.value),
+    When(correct=False, then=State.WRONG.value),
+    When(stage__lt=Stage.DONE, then=State.PENDING.value),
+    When(reason__in=FINAL_REASONS, then=State.UNFINISHED.value),
+    default=State.HELD.value,
 )
+CONDITIONS = (
+    Q(reply__isnull=False),
+    ANSWERS["missing"],
+    *(Q(**{f"reply__trace__python_{count}__gt": 0}) for count in ("calls", "successes")),
+)
+FLAGS = [Case(When(condition, then=1), default=0) for condition in CONDITIONS]
+COLUMNS = ("job", "problem", "repeat", "pk", STATE, *FLAGS, "reply__completion_tokens")
 
 
 def marks_of(runs: Sequence[Run]) -> dict[int, Marks]:
@@ -47,19 +61,6 @@ def _read(runs: Sequence[Run]) -> dict[int, Marks]:
     run_of = {run.job_id: run.pk for run in runs}
     rows = Attempt.objects.filter(job__in=run_of).order_by("job").values_list(*COLUMNS)
     return {run.pk: marks_from([]) for run in runs} | {
-        run_of[job]: marks_from(map(_mark, group))
+        run_of[job]: marks_from(row[1:] for row in group)
         for job, group in groupby(rows.iterator(5000), itemgetter(0))
     }
-
-
-def _mark(row: tuple[Any, ...]) -> tuple[Any, ...]:
-    _, problem, repeat, pk, stage, correct, reason, answer, reply, calls, successes, tokens = row
-    if correct is not None:
-        state = State.RIGHT if correct else State.WRONG
-    elif stage != Stage.DONE:
-        state = State.PENDING
-    else:
-        state = State.UNFINISHED if reason in FINAL_REASONS else State.HELD
-    # Until a judge has read such a reply it is held, but no answer was found all the same.
-    no_answer = reason == Reason.NO_ANSWER or bool(state == State.HELD and reply and not answer)
-    return problem, repeat, pk, state, bool(reply), no_answer, bool(calls), bool(successes), tokens

@@ -100,10 +100,11 @@ def errata_of(revision: Revision) -> list[ErrorReport]:
     return [report for report in reports if report.applies_to(revision)]
 
 
-def marks_of_parties(report: ErrorReport) -> frozenset[str]:
+def marks_of_parties(report: ErrorReport, but: User | None = None) -> frozenset[str]:
     """Authors and reporters both have a stake in the ruling."""
     reporters = Q(pk__in=report.claims.values("reporter"))
     parties = User.objects.filter(reporters | Q(pk__in=report.revision.question.author_ids))
+    parties = parties.exclude(pk=but.pk) if but else parties
     return frozenset().union(
         *(marks_of(*each) for each in parties.values_list("email", "affiliation"))
     )
@@ -115,7 +116,9 @@ def may_rule(user: User, report: ErrorReport) -> bool:
     if not (Role.ORGANISER in roles or (report.reviewer_id == user.pk and rounds_of(roles))):
         return False
     avoided = marks_avoided(ReviewPolicy.of(report.benchmark), [user])[user.pk]
-    return avoided.isdisjoint(marks_of_parties(report))
+    # An organiser may correct an imported question anyway, so their own claim on one is no tie.
+    is_free = Role.ORGANISER in roles and not report.revision.question.author_ids
+    return avoided.isdisjoint(marks_of_parties(report, but=user if is_free else None))
 
 
 @dataclass(frozen=True)

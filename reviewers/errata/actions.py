@@ -136,7 +136,7 @@ def rule_on_report(
     if upholds:
         kind = kind or report.kind
         report.right_key = other_key(report.revision, right_key) if kind == Kind.WRONG_KEY else ""
-        report.kind, report.finder_id = kind, _finder(report, first_claim)
+        report.kind, report.finder_id = kind, _finder(report, first_claim, actor)
     report.status = Status.UPHELD if upholds else Status.REJECTED
     report.reviewer, report.ruling, report.changed_at = actor, text, timezone.now()
     report.is_unheld = False
@@ -151,14 +151,14 @@ def rule_on_report(
         _tell(organisers, report, "An error report is upheld. Correct or retire the question.")
 
 
-def _finder(report: ErrorReport, first_claim: int | None) -> int | None:
+def _finder(report: ErrorReport, first_claim: int | None, ruler: User) -> int | None:
     """The runs take nothing from a reader, who could not see what they had found."""
     claims = report.claims.order_by("pk")
     if first_claim is None:
-        chosen: Claim | None = claims.filter(may_earn=True).first()
+        chosen: Claim | None = claims.filter(may_earn=True).exclude(reporter=ruler).first()
     elif not (chosen := claims.filter(pk=first_claim).first()):
         raise InputError("That claim is not part of this report.")
-    return chosen.reporter_id if chosen and chosen.may_earn else None
+    return chosen.reporter_id if chosen and chosen.may_earn and chosen.reporter != ruler else None
 
 
 @transaction.atomic

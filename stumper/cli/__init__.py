@@ -1,5 +1,6 @@
 """The `stumper` command. Each command's module is imported only when it runs: start-up counts."""
 
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -11,7 +12,7 @@ from stumper.cli.syntax import build_parser
 from stumper.errors import InputError
 from stumper.process import tune_process
 
-EXIT_BAD_INPUT, EXIT_INTERRUPTED = 2, 130
+EXIT_BAD_INPUT, EXIT_INTERRUPTED, EXIT_NO_READER = 2, 130, 141
 # They read questions for models or for other people, so the exposure log must not count that.
 PRINT_NO_QUESTION = ("serving", "evaluate", "screening", "preparing")
 
@@ -32,7 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
                     from stumper.cli.acting import sightings_recorded
 
                     stack.enter_context(sightings_recorded())
-            return int(getattr(import_module(f"stumper.cli.{module}"), function)(arguments) or 0)
+            status = getattr(import_module(f"stumper.cli.{module}"), function)(arguments)
+        sys.stdout.flush()
+        return int(status or 0)
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_NO_READER
     except (InputError, OSError) as error:
         print(f"stumper: {error}", file=sys.stderr)
         return EXIT_BAD_INPUT

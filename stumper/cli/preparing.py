@@ -14,7 +14,7 @@ from grading.reports import calibration_of, sources_of, tallies_of
 from grading.rescoring.asking import unasked_of
 from grading.rescoring.movement import movement_among
 from grading.suspects.actions import check_finished_runs
-from grading.tools.grid import grid_of
+from grading.tools.grid import describe_grid, grid_of
 from grading.trends.drift import drift_report
 from grading.trends.saturation import saturation_of
 from stumper.inference.models import Job
@@ -33,7 +33,7 @@ def prepare(arguments: Namespace) -> None:
             for work_out in (calibration_of, sources_of):
                 work_out(run)
             groups_of(run, "category")
-        grid_of(board, {})
+        describe_grid(grid_of(board, {}))
         saturation_of(board)
         drift_report(board)
         if release.has_images:

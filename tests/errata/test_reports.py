@@ -15,6 +15,7 @@ from stumper.accounts.models import Role
 from stumper.errors import InputError
 from tests.factories import make_member, make_release
 from tests.racing import race, successes
+from tests.releasing import make_split
 from tests.reviewers.reviewing import notices_to
 
 Status = ErrorReport.Status
@@ -179,3 +180,16 @@ def test_mending_a_question_ends_new_reports_but_not_those_that_are_open(desk):
     with pytest.raises(InputError, match="retired"):
         late(revision=old)
     assert desk.ruled(pending).finder == desk.researcher
+
+
+def test_the_command_line_alone_can_report_and_uphold_but_earns_nothing(
+    stumper, benchmark, organiser
+):
+    make_split(benchmark, organiser, 4)
+    report = stumper(
+        f"errata report q1 --benchmark {benchmark.slug} --kind other --evidence E --json"
+    )
+    assert stumper(f"errata uphold {report['id']} --reason R --json")["status"] == "upheld"
+    assert "Only an upheld report from a reader" in stumper(
+        f"errata bounty {report['id']}", status=2
+    )

@@ -69,7 +69,7 @@ def test_the_api_previews_seals_and_compares(benchmark, organiser):
     assert (preview["public"]["size"], preview["private"]["size"]) == (2, 3)
     sealed = api("POST", "releases/", body | {"fingerprint": preview["fingerprint"]}).json()
     assert (sealed["previous"], sealed["private_part"]["name"]) == (public.pk, "v2-private")
-    changes = api("GET", f"releases/{sealed['id']}/changes/").json()["changes"]
+    changes = api("GET", f"releases/{sealed['id']}/changes/").json()["results"]
     assert changes == preview["public"]["changes"]
     assert [(c["id"], c["change"], c["reason"]) for c in changes] == [(uid, "removed", "Dull")]
     for bad in ({"remove": {uid: "\0"}}, {"remove": [uid]}, {"seed": -1}, {"name": "v2"}):

@@ -71,3 +71,13 @@ def test_a_command_prints_any_name_under_an_ascii_locale(tmp_path):
         command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True
     )
     assert done.returncode == 0 and "通义" in done.stdout.decode()
+
+
+def test_a_command_ends_quietly_when_its_reader_has_gone(tmp_path):
+    (tmp_path / "r.csv").write_text("model,a,b\nw,1,2\nx,2,1\ny,3,3\n")
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "stumper", "rank-agreement", tmp_path / "r.csv"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
