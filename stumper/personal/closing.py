@@ -22,6 +22,7 @@ ERASED = (
     ("accounts.Membership", "user"),
     ("accounts.Suspension", "user"),
     ("curation.Autosave", "user"),
+    ("curation.CoauthorInvitation", "user"),
     ("curation.Conflict", "reviewer"),
     ("curation.Credentials", "user"),
     ("notices.MailSetting", "user"),

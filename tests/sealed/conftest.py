@@ -1,5 +1,6 @@
 import pytest
 
+from curation.search import index_revisions
 from tests.sealed.planting import people, questions, runs
 from tests.sealed.site import Site
 
@@ -19,4 +20,5 @@ def site(db, provider, settings, tmp_path, monkeypatch):
     questions.leave_things_unfinished(site)
     runs.add_retrieval(site)
     runs.raise_an_alert(site)
+    index_revisions()
     return site

@@ -1,10 +1,10 @@
 """A number can give a private question away too, and no planted word would show that."""
 
 import re
+from shutil import rmtree
 
 from django.db.models import F
 
-from grading.keeping import store
 from grading.retrieval.models import QueryResult
 from stumper.inference.models import Attempt, Call, Job
 from tests.sealed.routes import ROUTES
@@ -15,7 +15,7 @@ CSRF_TOKEN = re.compile(rb"\b[a-zA-Z0-9]{64}\b")
 
 
 def everything_shown(site, who, urls):
-    store().clear()
+    rmtree(site.folder / "cache", ignore_errors=True)  # Kept figures would hide a change.
     walker = Walker(site, who)
     answers = {url: walker.send("GET", url) for url in urls}
     return {url: [CSRF_TOKEN.sub(b"", data) for _, data in a.files] for url, a in answers.items()}
