@@ -57,6 +57,9 @@ def test_closing_erases_the_person_and_leaves_releases_and_the_ledger(client, si
         add_entry(actor=organiser, award=award, kind="paid", note="By cheque")
     totals = totals_of(benchmark.awards.all())
 
+    invitations = benchmark.questions.first().invitations
+    invitations.create(email=email, user=author, share=1)
+
     sign_in(client, author)
     closing = (reverse("account-close"), {"is_sure": True, "keeps_name": keeps_name})
     assert "reauthenticate" in client.post(*closing).url
@@ -67,6 +70,7 @@ def test_closing_erases_the_person_and_leaves_releases_and_the_ledger(client, si
     assert (author.name == name) == keeps_name and author.email != email
     assert not (author.is_active or author.memberships.exists() or author.has_usable_password())
     assert not benchmark.payout_accounts.filter(person=author).exists()
+    assert not invitations.exists()
     assert api("GET", "questions/").status_code == 401
     assert totals_of(benchmark.awards.all()) == totals and totals["paid"]
     revisions = release.items.order_by("pk").values_list("revision", flat=True)

@@ -73,7 +73,7 @@ def test_the_manual_states_the_limits_that_the_code_has():
         "Payout results": [payout_results.MAX_RESULTS],
         "Rankings": [rank_files.MAX_MODELS, rank_files.MAX_RANKINGS],
         "Question, key, choice or rationale": [content.MAX_TEXT_LENGTH],
-        "Subject, category or tag": [content.MAX_LABEL_LENGTH, content.MAX_TAGS],
+        "Id, author, subject, category or tag": [content.MAX_LABEL_LENGTH, content.MAX_TAGS],
         "Guidelines": [Benchmark._meta.get_field("guidelines").max_length],
         "Evidence for an error report": [MAX_EVIDENCE_LENGTH],
         "Reason for a correction": [amendments.MAX_REASON_LENGTH],
