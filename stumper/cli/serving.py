@@ -14,6 +14,7 @@ from django.conf import settings
 from stumper.accounts.actions.site import is_set_up, setup_token
 from stumper.cli.signals import on_interrupt
 from stumper.errors import InputError
+from stumper.process import get_ready_for_pages
 
 WEB_THREADS = 8
 
@@ -30,7 +31,6 @@ def serve(arguments: Namespace) -> None:
 
 
 def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
-    from django.urls import get_resolver
     from waitress import create_server
     from waitress.channel import HTTPChannel
 
@@ -60,7 +60,7 @@ def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
     local = "127.0.0.1" if host in ("0.0.0.0", "*") else host
     url = settings.SITE_URL or f"http://{local}:{getattr(server, 'effective_port', port)}"
     with nullcontext() if settings.BROKER_URL else _worker_process(url):
-        get_resolver().check()  # Loads the views, so that the first visitor does not wait.
+        get_ready_for_pages()
         print(greeting(url), flush=True)
         server.run()
 
