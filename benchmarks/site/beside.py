@@ -21,7 +21,7 @@ from benchmarks.engine.questions import write_sums
 from benchmarks.engine.sites import Site
 from benchmarks.engine.table import HEADER, Line
 from benchmarks.site.rivals import REVIEWERS, LabelStudio, Stumper
-from benchmarks.site.sites import HLE_SIZE, seeded
+from benchmarks.site.sites import HLE_SIZE, SLUG, run, seeded
 from benchmarks.site.texts import COMMON_TERM, KOREAN_TERM, RARE_TERM
 from stumper.simulated import simulated_provider
 
@@ -107,16 +107,19 @@ def at_once(ours: Stumper, theirs: LabelStudio, turns: int) -> Iterator[Line]:
     yield Line(what, said, their_said, "5 times the rate", rate >= 5 * their_rate and not faults)
 
 
-def exporting(*rivals: Rival) -> Iterator[Line]:
-    def measure(rival: Rival) -> tuple[float, float, str]:
+def exporting(ours: Stumper, theirs: LabelStudio, site: Site) -> Iterator[Line]:
+    def download(rival: Rival) -> tuple[int, float, float]:
         started, counts = time.monotonic(), []
         peak = rival.peak_megabytes(lambda: counts.append(rival.export()))
-        seconds = time.monotonic() - started
-        return seconds / counts[0], peak, f"{counts[0]:,} in {seconds:.1f} s, {peak:.0f} MB"
+        return counts[0], time.monotonic() - started, peak
 
-    (each, peak, said), (their_each, _, their_said) = map(measure, rivals)
-    is_met = 10 * each <= their_each and peak <= 150
-    yield Line("Export", said, their_said, "a tenth of the time, 150 MB", is_met)
+    done = run(site, "stumper", "export", "--benchmark", SLUG)
+    exports = {"command": (done.output.count("\n"), done.seconds, done.megabytes)}
+    exports["API"], other = download(ours), download(theirs)
+    for way, (count, seconds, peak) in exports.items():
+        said = ["{:,} in {:.1f} s, {:.0f} MB".format(*each) for each in (exports[way], other)]
+        is_met = 10 * seconds / count <= other[1] / other[0] and peak <= 150
+        yield Line(f"Export by {way}", said[0], said[1], "a tenth of the time, 150 MB", is_met)
 
 
 def during_a_run(ours: Stumper, site: Site) -> Iterator[Line]:
@@ -168,7 +171,7 @@ def lines(questions: int) -> Iterator[Line]:
         ours.sign_in()
         theirs.fill(ours.questions())
         yield from listing(ours, theirs)
-        yield from exporting(ours, theirs)
+        yield from exporting(ours, theirs, site)
         yield from reviewing(ours, theirs)
         yield from at_once(ours, theirs, turns=min(25, questions // 700))
         yield from during_a_run(ours, site)

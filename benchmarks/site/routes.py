@@ -10,7 +10,7 @@ from django.urls import URLPattern, URLResolver, get_resolver
 from benchmarks.site.sites import SLUG
 from benchmarks.site.texts import COMMON_TERM, KOREAN_TERM, RARE_TERM
 from curation.access import questions_for, releases_for
-from curation.models import Assignment, ErrorReport, State
+from curation.models import Assignment, ErrorReport, Revision, State
 from curation.models.screening import Dispute
 from grading.exports import FORMATS
 from grading.exports.boards import BOARD_FORMATS
@@ -34,6 +34,7 @@ QUERIES = {
     "/notices/": ["page=9999"],
     "/reviews/assign/": ["round=1&most_open=10", "round=2&most_open=50&goes_outside_fields=on"],
     "/reviews/decide/": ["category=Math", "page=9999"],
+    "/screening/pools/": ["pool=accepted&model=9"],
     "/prizes/": ["page=9999"],
     "/prizes/awards/": ["state=approved", "page=9999"],
     "/errata/": ["status=upheld", "status=unremedied"],
@@ -51,7 +52,8 @@ REVIEW = {"score": "4", "feedback": "Hard, and well posed."}
 BODIES: dict[str, dict[str, str]] = {
     "/questions/new/": QUESTION,
     "api/benchmarks/<slug>/questions/": QUESTION,
-    "/reviews/<pk>/": REVIEW,
+    "/reviews/<pk>/": {**REVIEW, "reviewing": "1"},
+    "/assignments/<pk>/review/": REVIEW,
 }
 STATES = {
     "/edit/": State.DRAFT,
@@ -102,7 +104,7 @@ def _rows(pattern: str, user: User) -> dict[str, QuerySet]:
     people = User.objects.filter(email="reviewer0@example.org")
     reports = ErrorReport.objects.filter(status="with_reviewer")
     assignments = Assignment.objects.filter(reviewer=user, status="open").exclude(round=3)
-    revisions = questions.model.current.field.related_model.objects
+    revisions = Revision.objects
     return {
         "/questions/": questions,
         "/errata/new/": revisions.filter(pk__in=released),

@@ -27,7 +27,10 @@ Status = ErrorReport.Status
 @benchmark_view()
 def errata(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     user, status = request.user, request.GET.get("status", "")
-    reports = access.reports_for(user, benchmark)
+    # Who may see which report is dear to work out, so it is asked once.
+    visible = list(access.reports_for(user, benchmark).values_list("pk", flat=True))
+    reports = ErrorReport.objects.filter(pk__in=visible).order_by("pk")
+    reports = reports.select_related("revision__question__current")
     counts = dict(reports.order_by().values_list("status").annotate(Count("pk")))
     counts["unremedied"] = access.unremedied(reports).count()
     listed = access.in_status(reports, status if status in access.FILTERS else "")

@@ -1,5 +1,6 @@
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -95,3 +96,15 @@ def test_the_index_survives_a_new_sites_tables_and_a_copy_there_and_back(
         assert matches == [(question.current_id,)]
         copy_rows(copy, connection)
     assert found(benchmark, "행렬") == {question}
+
+
+def test_a_search_takes_as_many_queries_for_many_matches_as_for_one(client, benchmark, organiser):
+    client.force_login(organiser)
+    counts = []
+    for added in (1, 6):
+        for _ in range(added):
+            make_question(benchmark, organiser, text="A quokka?")
+        with CaptureQueriesContext(connection) as queries:
+            client.get(reverse("questions", args=[benchmark.slug]), {"q": "quokka"})
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
