@@ -8,8 +8,9 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, connection
 from django.http import parse_cookie
+from waitress.adjustments import Adjustments
 from waitress.parser import HTTPRequestParser
-from waitress.utilities import RequestEntityTooLarge
+from waitress.utilities import Error, RequestEntityTooLarge
 
 from curation.access import RELEASE_READERS, WRITERS
 from curation.forms.importing import MAX_FILE_BYTES
@@ -56,6 +57,8 @@ class TooLarge(RequestEntityTooLarge):
 class LimitingParser(HTTPRequestParser):
     """Waitress stores a whole body before Django sees the request, so the limit is set here."""
 
+    adj: Adjustments
+    error: Error | None
     limit = FIELDS
 
     def parse_header(self, header_plus: bytes) -> None:
@@ -71,7 +74,7 @@ class LimitingParser(HTTPRequestParser):
             self.adj.max_request_body_size = self.limit + 1
 
     def received(self, data: bytes) -> int:
-        consumed = super().received(data)
+        consumed: int = super().received(data)
         if isinstance(self.error, RequestEntityTooLarge):
             is_for_a_browser = "text/html" in self.headers.get("ACCEPT", "")
             self.error = TooLarge(self.limit, is_for_a_browser=is_for_a_browser)
