@@ -124,7 +124,7 @@ def test_the_whole_way_through_the_commands(desk, capsys, monkeypatch):
     assert "Say what the key" in errata(f"uphold {report.pk} --reason So.", 2)
     assert errata(f"uphold {report.pk} --key 8 --reason So.")["status"] == "upheld"
     own = errata(f"report {which} --kind searchable --evidence Found.")["id"]
-    assert "has a tie" in errata(f"reject {own} --reason No.", 2)
+    assert errata(f"reject {own} --reason No.")["status"] == "rejected"
     unremedied = "list --benchmark exam --status unremedied"
     assert [each["id"] for each in errata(unremedied)["reports"]] == [report.pk]
     assert errata(f"correct {which} --key 8 --reason So.")["revision"] == 2
