@@ -58,7 +58,7 @@ def test_every_page_works_on_a_phone_and_axe_finds_nothing_on_the_main_ones(as_r
                 findings += axe_findings(page)
         assert not main, f"No link leads the {name} there."
         page.context.close()
-    assert findings == []
+    assert not findings, "\n".join(findings)
     assert len(seen) > 80
 
 

@@ -61,7 +61,7 @@ async function send() {
     imagesSaved(form, sent, saved.images);
     preview.innerHTML = saved.preview;
     setTimeout(adviseOnFormulas);
-    say(`Your text is kept.${remark}`);
+    say(edits === savedEdits ? `Your text is kept.${remark}` : "Saving…");
     return true;
   } catch (error) {
     const cause = error instanceof TypeError ? "There is no connection." : error.message;
