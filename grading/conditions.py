@@ -1,6 +1,7 @@
 """What a run's figures depend on, in words."""
 
 import json
+from collections.abc import Mapping, Sequence
 
 from grading.models import Run
 from stumper.inference.models import ModelConfig
@@ -36,3 +37,9 @@ def conditions_of(run: Run) -> dict[str, str]:
         "Questions": "Those without an image" if run.is_text_only else f"All{described}",
         "Attempts at each": str(run.repeats),
     }
+
+
+def side_by_side(columns: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+    """In the order of the fullest column, with a dash where one lacks a name."""
+    names = (name for column in sorted(columns, key=len, reverse=True) for name in column)
+    return {name: [column.get(name, "–") for column in columns] for name in dict.fromkeys(names)}

@@ -2,6 +2,9 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from curation.models import Release
 from grading.actions.audits import MAX_SIZE
@@ -157,8 +160,20 @@ class RunField(forms.ModelChoiceField):
         return f"Run {run.pk}: {run}"
 
 
+class LongSelect(forms.Select):
+    """Django renders two templates for each option, which is slow for every run of a benchmark."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        listed = ((key, " selected" * (str(key) == str(value)), text) for key, text in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', listed)
+        given = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, given, options)
+
+
 class PairForm(forms.Form):
     def __init__(self, *args: Any, runs: QuerySet[Run], **options: Any) -> None:
         super().__init__(*args, **options)
         for name, label in (("a", "First run"), ("b", "Second run")):
-            self.fields[name] = RunField(runs.order_by("-pk"), label=label, empty_label=None)
+            self.fields[name] = RunField(
+                runs.order_by("-pk"), label=label, empty_label=None, widget=LongSelect
+            )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from curation.models import Revision
-from grading.conditions import conditions_of
+from grading.conditions import conditions_of, side_by_side
 from grading.keeping import kept_for
 from grading.metrics import Comparison, compare
 from grading.models import Run
@@ -28,8 +28,8 @@ class Pair:
 
     @property
     def conditions(self) -> list[tuple[str, str, str]]:
-        theirs = conditions_of(self.b)
-        return [(name, ours, theirs[name]) for name, ours in conditions_of(self.a).items()]
+        both = side_by_side([conditions_of(self.a), conditions_of(self.b)])
+        return [(name, ours, theirs) for name, (ours, theirs) in both.items()]
 
     @property
     def warnings(self) -> list[str]:

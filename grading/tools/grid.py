@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from curation.models import Revision
-from grading.conditions import conditions_of
+from grading.conditions import conditions_of, side_by_side
 from grading.keeping import key_for
 from grading.leaderboard import Entry, Leaderboard
 from grading.metrics.outcomes import Integers
@@ -116,12 +116,6 @@ class Grid:
         """For each condition, its value in each column."""
         every = side_by_side([conditions_of(column.run) for column in self.columns])
         return {name: values for name, values in every.items() if name not in UNSHOWN_CONDITIONS}
-
-
-def side_by_side(columns: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
-    """In the order of the fullest column, with a dash where one lacks a name."""
-    names = (name for column in sorted(columns, key=len, reverse=True) for name in column)
-    return {name: [column.get(name, "–") for column in columns] for name in dict.fromkeys(names)}
 
 
 def grid_of(board: Leaderboard, asked: Mapping[str, Any]) -> Grid:

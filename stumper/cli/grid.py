@@ -5,10 +5,11 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from grading.access import runs_for
+from grading.conditions import side_by_side
 from grading.exports.typesetting import Table, as_text
 from grading.leaderboard import leaderboard_of
 from grading.metrics.passes import PassFigures
-from grading.tools.grid import Grid, Row, describe_grid, describe_row, grid_of, side_by_side
+from grading.tools.grid import Grid, Row, describe_grid, describe_row, grid_of
 from grading.tools.signs import legend, sign_of
 from stumper.bulk import batches
 from stumper.cli.finding import find_release

@@ -43,5 +43,6 @@ def prepare(arguments: Namespace) -> None:
             unasked_of(ended)
         if release.is_private:
             totals_of(release)
+    for release in Release.objects.filter(successors=None, benchmark__in=runs.values("benchmark")):
         witnesses_of(release)
     check_finished_runs()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -193,6 +195,19 @@ def test_two_runs_are_compared_on_the_questions_that_both_completed(lab, api, pa
     shown = page.get(lab.url("run-compare"), {**query, "better": "b"})
     assert shown.context["differences"] == [([attempts_of(a)[8]], [attempts_of(b)[8]])]
     assert "The first run is ahead" in shown.text
+    chosen = re.findall(r'<option value="(\d+)" selected>', shown.text)
+    assert chosen == [str(shown.context["pair"].a.pk), str(shown.context["pair"].b.pk)]
+
+
+def test_a_run_with_the_tool_is_compared_with_one_without(lab, page):
+    plain, with_tool = lab.run([RIGHT], "a"), lab.run([RIGHT], "b")
+    with_tool.job.tools = {"turns": 3}
+    with_tool.job.save()
+
+    for a, b in ((plain, with_tool), (with_tool, plain)):
+        pair = page.get(lab.url("run-compare"), {"a": a.pk, "b": b.pk}).context["pair"]
+        turns = {name: {*sides} for name, *sides in pair.conditions}["Turns"]
+        assert turns == {"3 with Python, then one without", "–"}
 
 
 def test_runs_with_no_question_in_common_have_no_comparison(lab, page):
