@@ -22,20 +22,24 @@ class Preparer:
 
     def prepare_figures(self) -> None:
         """If a run has ended or changed, or a release been sealed, since the last time."""
+        if self._is_busy():
+            return
         ended = Run.objects.exclude(job__state=Job.State.RUNNING).order_by("pk")
         state = list(ended.values_list(*STATE)), Release.objects.count()
-        if state[0] and state != self.prepared and self._start():
+        if state[0] and state != self.prepared:
             self.prepared = state
+            self._start()
 
     def check_finished_runs(self) -> None:
-        if unchecked_benchmarks():
+        if not self._is_busy() and unchecked_benchmarks():
             self._start()
 
     def stop(self) -> None:
         if self.process:
             self.process.terminate()
 
-    def _start(self) -> bool:
-        if is_free := not self.process or self.process.poll() is not None:
-            self.process = subprocess.Popen([sys.executable, "-m", "stumper", "run", "prepare"])
-        return is_free
+    def _is_busy(self) -> bool:
+        return self.process is not None and self.process.poll() is None
+
+    def _start(self) -> None:
+        self.process = subprocess.Popen([sys.executable, "-m", "stumper", "run", "prepare"])

@@ -39,10 +39,6 @@ def _aggregates() -> dict[str, Any]:
     }
 
 
-def usage_of(attempts: QuerySet[Attempt]) -> Usage:
-    return Usage(**attempts.aggregate(**_aggregates()))
-
-
 def usage_by(attempts: QuerySet[Attempt], column: str) -> dict[Any, Usage]:
     rows = attempts.order_by().values(column).annotate(**_aggregates())
     return {row.pop(column): Usage(**row) for row in rows}

@@ -71,7 +71,7 @@ def _likely_pairs(rows: Sketches, wholes: int) -> Iterator[tuple[int, int]]:
     weights[rows == 0] = 0.001  # Enough to bring together texts that have no letters.
     totals = weights.sum(axis=1)
 
-    found, order = [], np.lexsort(rows.T)
+    found, order = np.empty(0, np.int64), np.lexsort(rows.T)
     for at in range(BINS):
         # Stable, so among rows that agree here, those that agree in the last bins stay together.
         order = order[np.argsort(rows[order, at], kind="stable")]
@@ -86,6 +86,6 @@ def _likely_pairs(rows: Sketches, wholes: int) -> Iterator[tuple[int, int]]:
             ]
             a, b = np.sort([order[likely], order[likely + step]], axis=0)
             here.append((a * count + b)[a < wholes])
-        pairs = np.sort(np.concatenate([*found, *here]))
-        found = [pairs[np.diff(pairs, prepend=-1) > 0]]
-    return (divmod(int(pair), count) for pair in found[0])
+        pairs = np.sort(np.concatenate([found, *here]))
+        found = pairs[np.diff(pairs, prepend=-1) > 0]
+    return (divmod(int(pair), count) for pair in found)

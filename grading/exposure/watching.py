@@ -8,17 +8,31 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db import connection
 from django.db.models.signals import post_init
 from django.http import HttpRequest, HttpResponseBase
 
-from curation.models import Assignment, ReleaseItem, Revision
+from curation.models import Revision
 from grading.models import Sighting
-from stumper.bulk import batches
+from stumper.bulk import among, batches
 from stumper.inference.models import Problem
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 READ: ContextVar[set[int]] = ContextVar("revisions read for this request or command")
+# Plain SQL: nearly every request asks this, and the ORM took ten times as long to write it.
+NEWS = """
+    SELECT q.id FROM curation_revision AS r JOIN curation_question AS q ON q.id = r.question_id
+    WHERE COALESCE(q.author_id, 0) != %(user)s
+    AND NOT EXISTS (SELECT 1 FROM grading_sighting WHERE question_id = q.id AND user_id = %(user)s)
+    AND NOT EXISTS (
+        SELECT 1 FROM curation_assignment
+        WHERE revision_id = r.problem_ptr_id AND reviewer_id = %(user)s
+    )
+    AND NOT EXISTS (
+        SELECT 1 FROM curation_releaseitem JOIN curation_release AS whole ON whole.id = release_id
+        WHERE revision_id = r.problem_ptr_id AND NOT whole.is_private
+    )
+"""
 
 
 def _note(instance: Problem, **others: Any) -> None:
@@ -54,13 +68,9 @@ def record_sightings(respond: Respond) -> Respond:
 
 def note_sightings(user: int, read: Collection[int]) -> None:
     """Leave out what other records tell already. Most requests then write nothing."""
-    this = OuterRef("pk")
-    news = Revision.objects.exclude(question__author=user).filter(
-        ~Exists(ReleaseItem.objects.filter(revision=this, release__is_private=False)),
-        ~Exists(Assignment.objects.filter(revision=this, reviewer=user)),
-        ~Exists(Sighting.objects.filter(question=OuterRef("question"), user=user)),
-    )
     for batch in batches(read):
-        questions = set(news.filter(pk__in=batch).values_list("question", flat=True))
+        with connection.cursor() as cursor:
+            cursor.execute(f"{NEWS} AND {among('r.problem_ptr_id', batch)}", {"user": user})
+            questions = {pk for (pk,) in cursor.fetchall()}
         sightings = [Sighting(question_id=pk, user_id=user) for pk in sorted(questions)]
         Sighting.objects.bulk_create(sightings, ignore_conflicts=True)

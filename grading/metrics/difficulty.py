@@ -26,7 +26,7 @@ class Difficulty:
 
     @property
     def is_unsolved(self) -> Mask:
-        return np.logical_and(self.is_scored, self.solved_by == 0)
+        return np.asarray(self.is_scored & (self.solved_by == 0))
 
     def hardest_first(self) -> Integers:
         """Among equals, those that more runs failed come first."""

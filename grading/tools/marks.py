@@ -29,7 +29,6 @@ CONDITIONS = (
     *(Q(**{f"reply__trace__python_{count}__gt": 0}) for count in ("calls", "successes")),
 )
 FLAGS = [Case(When(condition, then=1), default=0) for condition in CONDITIONS]
-COLUMNS = ("job", "problem", "repeat", "pk", STATE, *FLAGS, "reply__completion_tokens")
 
 
 def marks_of(runs: Sequence[Run]) -> dict[int, Marks]:
@@ -59,7 +58,16 @@ def _has_passes(run: Run) -> bool:
 
 def _read(runs: Sequence[Run]) -> dict[int, Marks]:
     run_of = {run.job_id: run.pk for run in runs}
-    rows = Attempt.objects.filter(job__in=run_of).order_by("job").values_list(*COLUMNS)
+    columns: tuple[Any, ...] = (
+        "job",
+        "problem",
+        "repeat",
+        "pk",
+        STATE,
+        *FLAGS,
+        "reply__completion_tokens",
+    )
+    rows = Attempt.objects.filter(job__in=run_of).order_by("job").values_list(*columns)
     return {run.pk: marks_from([]) for run in runs} | {
         run_of[job]: marks_from(row[1:] for row in group)
         for job, group in groupby(rows.iterator(5000), itemgetter(0))

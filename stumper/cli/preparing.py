@@ -24,14 +24,21 @@ NICENESS = 10  # Pages and calls go first.
 
 def prepare(arguments: Namespace) -> None:
     os.setpriority(os.PRIO_PROCESS, 0, max(NICENESS, os.getpriority(os.PRIO_PROCESS, 0)))
+    try:
+        _work_out_figures()
+    finally:
+        check_finished_runs()
+
+
+def _work_out_figures() -> None:
     runs = Run.objects.select_related(*RUN_PARTS)
     for release in Release.objects.filter(pk__in=runs.values("release")).order_by("-pk"):
         ended = list(runs.filter(release=release).exclude(job__state=Job.State.RUNNING))
         board = leaderboard_of(release, runs)
         tallies_of(ended)
         for run in ended:
-            for work_out in (calibration_of, sources_of):
-                work_out(run)
+            calibration_of(run)
+            sources_of(run)
             groups_of(run, "category")
         describe_grid(grid_of(board, {}))
         saturation_of(board)
@@ -45,4 +52,3 @@ def prepare(arguments: Namespace) -> None:
             totals_of(release)
     for release in Release.objects.filter(successors=None, benchmark__in=runs.values("benchmark")):
         witnesses_of(release)
-    check_finished_runs()

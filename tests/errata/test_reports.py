@@ -193,3 +193,14 @@ def test_the_command_line_alone_can_report_and_uphold_but_earns_nothing(
     assert "Only an upheld report from a reader" in stumper(
         f"errata bounty {report['id']}", status=2
     )
+
+
+def test_a_releases_errata_come_in_pages(desk, client, monkeypatch):
+    monkeypatch.setattr("reviewers.templatetags.errata.ERRATA_ON_A_PAGE", 1)
+    desk.ruled(text="Earlier ruling.")
+    desk.ruled(desk.report(desk.reader(), kind="ambiguous", proposed_key=""), text="Later ruling.")
+    client.force_login(desk.researcher)
+    url = f"/b/{desk.benchmark.slug}/releases/{desk.release.pk}/"
+    first, second = client.get(url).text, client.get(url, {"errata": 2}).text
+    assert "2 known errors" in first and "?errata=2" in first
+    assert ["Later ruling." in each for each in (first, second)] == [False, True]

@@ -7,7 +7,7 @@ import pytest
 
 from grading.actions.runs import judge_again, start_run
 from grading.conditions import conditions_of
-from grading.usage import usage_of
+from grading.results import result_of
 from stumper.errors import InputError
 from stumper.inference import sandbox
 from stumper.inference.actions.approvals import withdraw_python
@@ -39,7 +39,7 @@ def test_six_turns_have_the_tool_and_the_seventh_must_answer(talks):
     assert [LAST_TURN in str(request) for request in talks.sent] == [False] * 6 + [True]
     assert [request["max_tokens"] for request in talks.sent] == list(range(32768, 32647, -20))
 
-    usage = usage_of(talks.run.job.attempts.all())
+    usage = result_of(talks.run).usage
     assert (usage.input_tokens, usage.completion_tokens) == (700, 140)
     assert usage.cost == talks.run.job.cost == 7 * TURN_COST
     (trace,) = talks.traces
