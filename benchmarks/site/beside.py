@@ -28,7 +28,7 @@ from stumper.simulated import simulated_provider
 Rival = Stumper | LabelStudio
 REQUESTS = 24
 SETTLING_SECONDS = 5
-LISTS = {
+LISTS: dict[str, list[dict[str, str]]] = {
     "List": [{}],
     "Filter": [{"state": "accepted"}, {"state": "too_easy"}],
     "Search": [{"term": term} for term in (COMMON_TERM, RARE_TERM, KOREAN_TERM)],
@@ -123,7 +123,7 @@ def exporting(ours: Stumper, theirs: LabelStudio, site: Site) -> Iterator[Line]:
 
 
 def during_a_run(ours: Stumper, site: Site) -> Iterator[Line]:
-    requests = (
+    requests: tuple[Callable[[], object], ...] = (
         *(partial(ours.show, **variants[0]) for variants in LISTS.values()),
         *(partial(ours.page, path) for path in ("", "questions/4/", "prizes/awards/")),
     )

@@ -144,7 +144,8 @@ def _review(cast: Cast, made: Sequence[Made]) -> None:
 
 
 def _log(cast: Cast, made: Sequence[Made]) -> None:
-    events, notices = [], []
+    events: list[bulk.Row] = []
+    notices = []
     for each in made:
         common = (f"question:{each.pk}", each.at)
         events.append((*common, each.author, "question.created", "{}"))
