@@ -75,4 +75,4 @@ def add_judging(parser: Parser) -> None:
 
 def add_release(parser: Parser) -> None:
     parser.add_argument("--benchmark", required=True, metavar="SLUG")
-    parser.add_argument("--release", metavar="NAME", help="by default the newest")
+    parser.add_argument("--release", metavar="NAME", help="by default the newest public one")
