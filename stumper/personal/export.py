@@ -6,7 +6,10 @@ from typing import Any
 
 from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
 
+from curation.models import Amendment, Revision
+from stumper.accounts.access import benchmarks_for
 from stumper.accounts.models import User
 from stumper.image_store import read_data_uri
 
@@ -58,10 +61,18 @@ def personal_data(user: User) -> Iterator[str]:
     for place, (section, (table, path, fields)) in enumerate(SECTIONS.items()):
         yield f'{"," if place else "{"}\n"{section}": ['
         rows = apps.get_model(table).objects.filter(**{path: user.pk}).order_by("pk")
+        if rows.model is Revision:
+            rows = rows.exclude(pk__in=_corrections_hidden_from(user))
         for number, row in enumerate(rows.values(*fields.split()).iterator()):
             yield f"{',' if number else ''}\n  {json.dumps(_plain(row), cls=DjangoJSONEncoder)}"
         yield "]"
     yield "\n}\n"
+
+
+def _corrections_hidden_from(user: User) -> QuerySet:
+    """An author who has left a benchmark must not learn here how its keys have been mended."""
+    corrections = Amendment.objects.filter(kind=Amendment.Kind.CORRECTED, question__author=user)
+    return corrections.exclude(question__benchmark__in=benchmarks_for(user)).values("revision")
 
 
 def _plain(row: dict[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@ import json
 import pytest
 from django.urls import reverse
 
+from curation.actions.amendments import approve_correction, content_of, propose_correction
 from curation.models import Release
 from curation.releases.hashing import content_hash
 from reviewers.access.money import totals_of
@@ -12,6 +13,7 @@ from stumper.errors import InputError
 from stumper.personal.closing import close_account
 from tests.accounts.signing_in import PASSWORD, sign_in
 from tests.api.conftest import Api
+from tests.factories import make_question
 from tests.pages.site import SECRET, build_site
 
 
@@ -90,3 +92,13 @@ def test_someone_without_a_password_can_close_their_account(client, contributor)
     client.force_login(contributor)
     client.post(reverse("account-close"), {"is_sure": True})
     assert not User.objects.get(pk=contributor.pk).is_active
+
+
+def test_an_author_who_has_left_gets_no_corrected_key(client, benchmark, contributor, organiser):
+    question = make_question(benchmark, contributor, "accepted", answer="7")
+    change = {"content": content_of(question.current, answer="8"), "based_on": 1, "reason": "Slip"}
+    correction = propose_correction(actor=contributor, question=question, **change)
+    approve_correction(actor=organiser, correction=correction)
+    assert [each["answer"] for each in copy_for(client, contributor)["questions"]] == ["7", "8"]
+    contributor.memberships.all().delete()
+    assert [each["answer"] for each in copy_for(client, contributor)["questions"]] == ["7"]
