@@ -1,12 +1,12 @@
 """A leaderboard as files."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from grading import plots
 from grading.exports import SVG
+from grading.exports.formats import BoardFormat, table_formats
 from grading.exports.summaries import ACCURACY_NOTE, FIGURES, PANEL_NOTE, figure_cells
-from grading.exports.typesetting import Table, as_latex, as_markdown
+from grading.exports.typesetting import Table
 from grading.leaderboard import Leaderboard
 from grading.names import name_of
 from grading.private.board import Standing, Standings, describe_standings
@@ -130,21 +130,7 @@ def _plot_file(standings: Standings, against: str) -> list[str]:
     raise InputError(f"No ranked run has a figure for this: {AXES[against].lower()}.")
 
 
-class BoardFormat(NamedTuple):
-    label: str
-    ending: str
-    media_type: str
-    write: Callable[[Standings], Iterable[str]]
-
-
-BOARD_FORMATS = {
-    "csv": BoardFormat("CSV", ".csv", "text/csv", as_csv),
-    "markdown": BoardFormat(
-        "Markdown table", ".md", "text/markdown", lambda board: as_markdown(board_table(board))
-    ),
-    "latex": BoardFormat(
-        "LaTeX table", ".tex", "application/x-tex", lambda board: as_latex(board_table(board))
-    ),
+BOARD_FORMATS = table_formats(as_csv, board_table) | {
     "tokens": BoardFormat(
         "Tokens SVG", "-tokens.svg", SVG, lambda board: _plot_file(board, "completion_tokens")
     ),

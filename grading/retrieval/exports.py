@@ -1,10 +1,10 @@
 """The board and the reranker table as tables and files, and a ranking as a TREC run file."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
 
 from grading.exports import SVG
-from grading.exports.typesetting import Table, as_latex, as_markdown
+from grading.exports.formats import BoardFormat, table_formats
+from grading.exports.typesetting import Table
 from grading.models import Publication
 from grading.publishing.actions import publish_table
 from grading.retrieval import exposure, files
@@ -118,30 +118,9 @@ def reranker_csv(table: Rerankers) -> Iterator[str]:
     return csv_lines(["model", *COLUMNS, f"{MAIN}_low", f"{MAIN}_high"], rows)
 
 
-class Format(NamedTuple):
-    label: str
-    ending: str
-    media_type: str
-    write: Callable[[Any], Iterable[str]]
-
-
-def _formats(
-    csv: Callable[[Any], Iterable[str]], table: Callable[[Any], Table]
-) -> dict[str, Format]:
-    return {
-        "csv": Format("CSV", ".csv", "text/csv", csv),
-        "markdown": Format(
-            "Markdown table", ".md", "text/markdown", lambda each: as_markdown(table(each))
-        ),
-        "latex": Format(
-            "LaTeX table", ".tex", "application/x-tex", lambda each: as_latex(table(each))
-        ),
-    }
-
-
-BOARD_FORMATS = _formats(board_csv, board_table)
-RERANKER_FORMATS = _formats(reranker_csv, reranker_table) | {
-    "plot": Format("Plot SVG", ".svg", SVG, lambda table: [quality_plot(table)])
+BOARD_FORMATS = table_formats(board_csv, board_table)
+RERANKER_FORMATS = table_formats(reranker_csv, reranker_table) | {
+    "plot": BoardFormat("Plot SVG", ".svg", SVG, lambda table: [quality_plot(table)])
 }
 
 

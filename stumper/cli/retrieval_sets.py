@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Mapping
 from typing import Any
 
+from grading.exports.formats import BoardFormat
 from grading.exports.typesetting import Table, as_text
 from grading.retrieval import exports
 from grading.retrieval.access import datasets_of, runs_of
@@ -92,7 +93,7 @@ def _show(
     subject: Board | Rerankers,
     table: Table,
     described: dict[str, Any],
-    formats: Mapping[str, exports.Format],
+    formats: Mapping[str, BoardFormat],
 ) -> None:
     if arguments.publish:
         actor, benchmark = act_on(arguments.benchmark)
