@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grading.metrics.outcomes import Floats
+from grading.metrics.places import places_of
 
 FEWEST_MODELS = 4
 FEWEST_FOR_A_TREND = 4
@@ -36,6 +37,8 @@ def gaps(
 ) -> list[Gap]:
     """One for each model. `errors` are the gaps' standard errors: chance alone earns no flag."""
     public, private = np.array(open_scores, dtype=float), np.array(private_scores, dtype=float)
+    open_ranks = places_of(dict(enumerate(open_scores)))
+    private_ranks = places_of(dict(enumerate(private_scores)))
     differences, found = public - private, []
     for model, gap in enumerate(differences.tolist()):
         usual, stands_out = None, False
@@ -43,12 +46,8 @@ def gaps(
             others = np.delete(private, model), np.delete(differences, model)
             usual, deviation = _expected(*others, private[model], errors[model] if errors else 0)
             stands_out = gap - usual > STANDS_OUT * deviation + 1e-9
-        found.append(Gap(gap, usual, _rank(public, model), _rank(private, model), stands_out))
+        found.append(Gap(gap, usual, open_ranks[model], private_ranks[model], stands_out))
     return found
-
-
-def _rank(scores: Floats, model: int) -> int:
-    return 1 + int((scores > scores[model]).sum())
 
 
 def _expected(scores: Floats, gaps: Floats, score: float, error: float) -> tuple[float, float]:

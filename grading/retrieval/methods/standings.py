@@ -4,6 +4,8 @@ import math
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple, TypeVar
 
+from grading.metrics.places import places_of
+
 Model = TypeVar("Model", bound=Hashable)
 Name = TypeVar("Name", bound=Hashable)
 
@@ -25,14 +27,8 @@ def standings(scores: Mapping[Model, Mapping[Name, float]]) -> dict[Model, Stand
         column = [own[dataset] for own in complete.values()]
         for model, value in zip(complete, column, strict=True):
             points[model] += sum(value > other for other in column) + (column.count(value) - 1) / 2
-    by_mean, by_points = _ranks(means), _ranks(points)
+    by_mean, by_points = places_of(means), places_of(points)
     return {
         model: Standing(means[model], by_mean[model], points[model], by_points[model])
         for model in sorted(complete, key=by_mean.__getitem__)
     }
-
-
-def _ranks(values: Mapping[Model, float]) -> dict[Model, int]:
-    """Equal values share a rank: 1, 1, 3."""
-    order = sorted((round(value, 12) for value in values.values()), reverse=True)
-    return {model: order.index(round(value, 12)) + 1 for model, value in values.items()}

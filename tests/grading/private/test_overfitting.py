@@ -67,3 +67,9 @@ def test_the_zero_shot_share_is_unknown_until_something_is_declared():
     names = ["MS MARCO", "FiQA", "Apps", "CURE"]
     shares = [zero_shot_share(names, each) for each in (None, [], ["ms  marco", "C4"])]
     assert shares == [None, 100, 75]
+
+
+def test_means_that_differ_only_by_rounding_share_a_place():
+    tied = [(0.1 + 0.2) / 2, (0.15 + 0.15) / 2]
+    assert tied[0] != tied[1]
+    assert [(gap.open_rank, gap.private_rank) for gap in gaps(tied, tied[::-1])] == [(1, 1)] * 2
