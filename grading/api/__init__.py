@@ -1,3 +1,5 @@
+"""The API for runs, verdicts and leaderboards."""
+
 from django.urls import path
 
 from grading.actions.runs import COMMANDS

@@ -1,3 +1,5 @@
+"""Runs, and what is recorded about them."""
+
 from grading.models.private import Disclosure, PrivatePolicy, Sighting, TrainingData
 from grading.models.publishing import Pin, Publication
 from grading.models.rescoring import Rescoring

@@ -1,0 +1,1 @@
+"""Private sets: who may run them, and which totals leave them."""

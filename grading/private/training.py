@@ -20,10 +20,10 @@ LONGEST_NAME, MOST_DATA_SETS = 200, 1000
 class Declarations(dict[str, TrainingData]):
     """Those in force, by `name_key` of the model."""
 
-    def data_sets_of(self, model_name: str) -> list[str] | None:
-        """None is unknown. An empty list says that none was used."""
-        found = self.get(name_key(model_name))
-        return found.data_sets if found else None
+    def data_sets_of(self, *model_names: str) -> list[str] | None:
+        """Under the first name that has any declaration. None is unknown, and [] is none used."""
+        keys = map(name_key, model_names)
+        return next((self[key].data_sets for key in keys if key in self), None)
 
 
 def declarations_of(benchmark: Benchmark) -> Declarations:

@@ -1,0 +1,1 @@
+"""Taking runs over to a corrected release."""

@@ -110,8 +110,7 @@ def _entries(benchmark: Benchmark, datasets: Sequence[Dataset]) -> list[Entry]:
     entries = []
     for ranker in rankers:
         own = scores[ranker.pk]
-        found = map(declarations.data_sets_of, (names[ranker.pk], str(ranker), ranker.model_id))
-        declared = next((each for each in found if each is not None), None)
+        declared = declarations.data_sets_of(names[ranker.pk], str(ranker), ranker.model_id)
         share = zero_shot_share([dataset.name for dataset in datasets], declared)
         means = _mean(own, datasets), _mean(own, public), _mean(own, private)
         entries.append(Entry(ranker, names[ranker.pk], own, *means, zero_shot=share))

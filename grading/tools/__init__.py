@@ -1,0 +1,1 @@
+"""Repeated attempts and use of the Python tool, question by question."""

@@ -1,0 +1,1 @@
+"""Saturation of a release, and drift over time."""

@@ -1,3 +1,5 @@
+"""The API for reviewing, deciding and paying."""
+
 from reviewers.api import audits, credentials, ledger, organising, payouts, prizes, reviewing
 
 urlpatterns = [

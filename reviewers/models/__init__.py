@@ -1,3 +1,5 @@
+"""Reviews, audits, prizes and payouts."""
+
 from curation.models.assignments import ReviewPolicy
 from reviewers.models import quality
 from reviewers.models.prizes import Award, LedgerEntry, PrizePlan

@@ -1,0 +1,1 @@
+"""Reviews, errata and money on any page."""

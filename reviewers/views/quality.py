@@ -4,8 +4,8 @@ from django.views.decorators.http import require_POST
 
 from reviewers.actions.promotions import promote_reviewer
 from reviewers.quality import BAR, review_quality
-from stumper.accounts.access import SignedInRequest, benchmark_view
-from stumper.accounts.models import Benchmark, Role, User
+from stumper.accounts.access import SignedInRequest, benchmark_view, members_of
+from stumper.accounts.models import Benchmark, Role
 from stumper.web import announcing
 
 
@@ -18,9 +18,7 @@ def statistics(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 @require_POST
 @benchmark_view(Role.ORGANISER)
 def promote(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponse:
-    user = get_object_or_404(
-        User.objects.filter(memberships__benchmark=benchmark).distinct(), pk=pk
-    )
+    user = get_object_or_404(members_of(benchmark), pk=pk)
     with announcing(request, f"{user} is now a senior reviewer."):
         promote_reviewer(actor=request.user, benchmark=benchmark, user=user)
     return redirect("review-quality", benchmark.slug)
