@@ -3,7 +3,10 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from grading.exposure import urls as exposure
 from grading.private import urls as private
+from grading.publishing import urls as publishing
+from grading.rescoring import urls as rescoring
 from grading.retrieval import urls as retrieval
 from grading.suspects import urls as suspects
 from grading.tools import urls as tools
@@ -17,7 +20,7 @@ from stumper.operations.api import metrics
 from stumper.personal import views as personal
 from stumper.rest import File, errors, get, no_such_route, route
 
-FEATURES = (private, errata, suspects, trends, tools, retrieval)
+FEATURES = (private, exposure, publishing, rescoring, errata, suspects, trends, tools, retrieval)
 handler400, handler500 = errors.bad_request, errors.server_error
 
 
@@ -66,7 +69,7 @@ urlpatterns = [
     path("b/<slug:slug>/", include("reviewers.urls")),
     path("b/<slug:slug>/", include("grading.urls")),
     *(path("b/<slug:slug>/", include(feature.pages)) for feature in FEATURES),
-    path("public/<slug:slug>/", include(private.visitor_pages)),
+    path("public/<slug:slug>/", include(publishing.visitor_pages)),
     path("api/schema/", openapi.schema, name="api-schema"),
     path("api/docs/", openapi.docs, name="api-docs"),
     path("api/docs/<slug:topic>/", openapi.docs, name="api-docs"),

@@ -33,7 +33,7 @@ def exposure(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
             context["page"] = paginate(request, witnesses_of(release, context["uid"], request.user))
         except InputError as error:
             context["error"] = str(error)
-    return render(request, "private/exposure.html", context)
+    return render(request, "exposure/log.html", context)
 
 
 @benchmark_view(Role.ORGANISER)

@@ -25,7 +25,7 @@ def publications(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse
     page = paginate(request, benchmark.publications.select_related("published_by").order_by("-pk"))
     overruled = overruled_since(list(page))
     context = {"page": page, "rows": [(each, overruled[each.pk]) for each in page]}
-    return render(request, "private/publications.html", context)
+    return render(request, "publishing/publications.html", context)
 
 
 @require_POST
@@ -81,7 +81,7 @@ def visit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespons
     if not (shown := (standing if pk is None else standing.filter(pk=pk)).first()):
         raise Http404
     context = {"publication": shown, "others": standing.exclude(pk=shown.pk).defer("table")[:100]}
-    return render(request, "private/visitor.html", context)
+    return render(request, "publishing/visitor.html", context)
 
 
 @login_not_required

@@ -52,7 +52,7 @@ def corrections(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
             "ready": len(ready),
             "cost": None if None in costs else sum(filter(None, costs)),
         }
-    return render(request, "private/corrections.html", context)
+    return render(request, "rescoring/corrections.html", context)
 
 
 @require_POST
