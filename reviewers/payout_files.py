@@ -1,4 +1,4 @@
-"""The files that pay a batch, and the details that may go into them."""
+"""The files that pay a batch, the details that may go into them, and the ledger as a file."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,11 @@ from itertools import islice
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.db.models import QuerySet
 
-from reviewers.access.money import with_state
+from reviewers.access.money import entries_of, with_state
 from reviewers.ledger import Kind
+from reviewers.models import Award
 from reviewers.models.payouts import Batch, Method
 from reviewers.money import to_major
 from stumper.errors import InputError
@@ -81,3 +83,22 @@ def plain_file(batch: Batch) -> Iterator[str]:
         for payment in with_state(batch.payments.select_related("award__person")).order_by("pk")
     )
     return csv_lines((*header, "transaction_id"), rows)
+
+
+def ledger_file(awards: QuerySet[Award]) -> Iterator[str]:
+    entries = entries_of(awards).select_related("award__person", "payment", "actor")
+    header = (
+        *("entry", "at", "kind", "award", "for", "name", "email", "owed", "paid", "currency"),
+        *("payment_id", "transaction_id", "entered_by", "note"),
+    )
+    rows = (
+        (
+            *(entry.pk, entry.at.isoformat(timespec="seconds"), entry.kind, entry.award_id),
+            *(entry.award.reason, entry.award.person.name, entry.award.person.email),
+            *(to_major(amount, entry.award.currency) for amount in (entry.owed, entry.paid)),
+            *(entry.award.currency, entry.payment and entry.payment.reference),
+            *(entry.transaction_id, entry.actor.name, entry.note),
+        )
+        for entry in entries.order_by("pk").iterator()
+    )
+    return csv_lines(header, rows)

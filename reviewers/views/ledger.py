@@ -13,12 +13,11 @@ from reviewers.actions.rewards import pay_for_reviews, reward_report
 from reviewers.forms.prizes import ApprovalForm, EntryForm, PayoutDetailsForm, RewardForm
 from reviewers.ledger import BOUNCED, NEW, Kind
 from reviewers.models import Award, PrizePlan
-from reviewers.money import to_major
+from reviewers.payout_files import ledger_file
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.audit import events_of
 from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
-from stumper.tables import csv_lines
 from stumper.web import announcing, bind, download, errors_on, paginate, search_term
 
 
@@ -148,19 +147,4 @@ def export_ledger(request: SignedInRequest, benchmark: Benchmark) -> HttpRespons
     found = access.awards_for(request.user, benchmark)
     if (person := request.GET.get("person", "")).isdecimal():
         found = found.filter(person__pk=int(person[:18]))
-    entries = access.entries_of(found).select_related("award__person", "payment", "actor")
-    header = (
-        *("entry", "at", "kind", "award", "for", "name", "email", "owed", "paid", "currency"),
-        *("payment_id", "transaction_id", "entered_by", "note"),
-    )
-    rows = (
-        (
-            *(entry.pk, entry.at.isoformat(timespec="seconds"), entry.kind, entry.award_id),
-            *(entry.award.reason, entry.award.person.name, entry.award.person.email),
-            *(to_major(amount, entry.award.currency) for amount in (entry.owed, entry.paid)),
-            *(entry.award.currency, entry.payment and entry.payment.reference),
-            *(entry.transaction_id, entry.actor.name, entry.note),
-        )
-        for entry in entries.order_by("pk").iterator()
-    )
-    return download(csv_lines(header, rows), f"{benchmark.slug}-ledger.csv", "text/csv")
+    return download(ledger_file(found), f"{benchmark.slug}-ledger.csv", "text/csv")
