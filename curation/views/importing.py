@@ -21,7 +21,7 @@ from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
 from stumper.images import data_uri
 from stumper.inference.models import Problem
-from stumper.web import CONTENT_SECURITY_POLICY, bind, on_disk
+from stumper.web import bind, on_disk
 
 
 @benchmark_view(Role.ORGANISER)
@@ -54,11 +54,7 @@ def preview(request: SignedInRequest, benchmark: Benchmark, pk: UUID) -> HttpRes
         "uses": USES,
         "samples": [_sample(question) for question in found.first],
     }
-    response = render(request, "curation/import_preview.html", context)
-    # The images are not stored yet, so they are in the page itself.
-    policy = CONTENT_SECURITY_POLICY.replace("img-src", "img-src data:")
-    response["Content-Security-Policy"] = policy
-    return response
+    return render(request, "curation/import_preview.html", context)
 
 
 def _confirm(request: SignedInRequest, upload: Upload, path: Path, form: PreviewForm) -> bool:

@@ -64,6 +64,12 @@ def test_nothing_is_saved_before_the_preview_is_confirmed(upload, benchmark):
     assert not Upload.objects.exists() and not default_storage.exists(waiting)
 
 
+def test_the_preview_has_the_security_policy_of_every_other_page(upload, client):
+    policy = upload(SET)["Content-Security-Policy"]
+    assert policy == client.get(reverse("home"))["Content-Security-Policy"]
+    assert "form-action 'self'" in policy and "data:" in policy
+
+
 def test_unknown_columns_are_offered_for_mapping(upload, benchmark):
     page = upload("Prüfung 2024\nFrage;Lösung\nEins, zwei, drei, und?;4\nHalb?;1/2\n")
     assert [select["column"] for select in page.context["selects"]] == ["frage", "lösung"]
