@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from curation.forms.question import TextArea
+from curation.forms.fields import TextArea
 
 
 class Moment(forms.DateTimeField):

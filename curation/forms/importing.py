@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from curation.forms.question import Lines, TextArea
+from curation.forms.fields import Lines, TextArea
 from curation.question_files import Columns, LabelTask
 from stumper.errors import InputError
 from stumper.inference.problems import digest

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from curation.actions.releases import MAX_NAME_LENGTH
-from curation.forms.question import Lines, TextArea
+from curation.forms.fields import Lines, TextArea
 
 
 class Reasons(TextArea):

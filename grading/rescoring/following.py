@@ -3,12 +3,13 @@
 import asyncio
 import threading
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from curation.models import Release
 from grading.models import Rescoring, Run
 from grading.rescoring.carrying import carry_over, may_call_judge
+from stumper import background
 from stumper.accounts.access import organiser_ids
 from stumper.accounts.models import Benchmark
 from stumper.inference.engine import leases, saving, stages
@@ -46,17 +47,10 @@ def follow_corrections(benchmark: Benchmark | None = None) -> None:
 
 def follow_corrections_in_background() -> None:
     """For a worker to call every few seconds. Slow rules must not hold up its calls."""
-    if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
+    if background.is_running(THREAD_NAME):
         return
     if owed(Benchmark.objects.all()).exists() or Rescoring.objects.filter(is_marking=True).exists():
-        threading.Thread(target=_follow_and_disconnect, name=THREAD_NAME, daemon=False).start()
-
-
-def _follow_and_disconnect() -> None:
-    try:
-        follow_corrections()
-    finally:
-        connection.close()
+        background.start(THREAD_NAME, follow_corrections)
 
 
 def _finish_marking(link: Rescoring) -> None:

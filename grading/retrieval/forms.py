@@ -8,7 +8,7 @@ from typing import Any
 
 from django import forms
 
-from curation.forms.question import Lines
+from curation.forms.fields import Lines
 from grading.retrieval.access import live_datasets_of, offered_rankers
 from grading.retrieval.actions.datasets import (
     LONGEST_DESCRIPTION,

@@ -4,7 +4,8 @@ from typing import Any
 from django import forms
 
 from curation.actions.amendments import MAX_REASON_LENGTH
-from curation.forms.question import RevisionForm, TextArea
+from curation.forms.fields import TextArea
+from curation.forms.question import RevisionForm
 from curation.models import Claim, ErrorReport, Revision
 
 MAX_EVIDENCE_LENGTH = 20_000

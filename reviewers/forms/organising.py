@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from curation.forms.question import TextArea
+from curation.forms.fields import TextArea
 from reviewers.actions.decisions import DECISIONS
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from curation.forms.question import TextArea
+from curation.forms.fields import TextArea
 from curation.models import Revision
 from curation.models.assignments import ReviewPolicy
 from reviewers.actions.chasing import GRACE

@@ -4,9 +4,8 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
-from django.core.files.storage import default_storage
 from django.db.models import Q
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
@@ -16,6 +15,7 @@ from curation.access import ROLE_OF_ROUND, rounds_of
 from curation.models import Assignment
 from curation.models.assignments import ReviewPolicy
 from curation.screening.results import screening_of
+from curation.views.reading import image_response
 from reviewers.access.pool import awaits_confirmation, get_assignment_for, queue_of, waiting_for
 from reviewers.access.reviews import dossier_beside
 from reviewers.actions import reviews as actions
@@ -24,7 +24,6 @@ from reviewers.forms.reviews import CommentForm, ReviewForm, SolutionForm, bind_
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
-from stumper.images import media_type_of
 from stumper.web import announcing, bind, errors_on, paginate
 
 REVIEWERS = tuple(ROLE_OF_ROUND.values())
@@ -149,9 +148,7 @@ def _solve_first(request: SignedInRequest, assignment: Assignment) -> HttpRespon
 @benchmark_view(*REVIEWERS)
 def image(request: SignedInRequest, benchmark: Benchmark, pk: int) -> HttpResponseBase:
     """The question's image, for a reviewer to whom the rest of the revision is still closed."""
-    if not (name := get_assignment_for(request.user, benchmark, pk).revision.image):
-        raise Http404
-    return FileResponse(default_storage.open(name), content_type=media_type_of(name))
+    return image_response(get_assignment_for(request.user, benchmark, pk).revision.image)
 
 
 @require_POST

@@ -7,11 +7,12 @@ from datetime import timedelta
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from stumper import background
 from stumper.notices.models import Notice
 
 logger = logging.getLogger(__name__)
@@ -27,17 +28,8 @@ MOST_LISTED = 50
 
 def send_mail_in_background() -> None:
     """For a worker to call every few seconds. It never waits for the mail server."""
-    is_sending = any(thread.name == THREAD_NAME for thread in threading.enumerate())
-    if not is_sending and _due().exists():
-        # Not a daemon: a process that is stopping first records the message in hand.
-        threading.Thread(target=_send_and_disconnect, name=THREAD_NAME, daemon=False).start()
-
-
-def _send_and_disconnect() -> None:
-    try:
-        send_due_mail()
-    finally:
-        connection.close()
+    if not background.is_running(THREAD_NAME) and _due().exists():
+        background.start(THREAD_NAME, send_due_mail)
 
 
 def send_due_mail() -> None:

@@ -1,7 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from curation.forms.question import Lines, QuestionForm
+from curation.forms.fields import Lines
+from curation.forms.question import QuestionForm
 from stumper.images import clean_image
 from tests.factories import make_question
 from tests.pictures import png
