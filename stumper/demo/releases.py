@@ -94,5 +94,6 @@ def _dispute_a_question(cast: Cast, release: Release) -> None:
         kind=ErrorReport.Kind.AMBIGUOUS,
         evidence="It does not say which convention it uses, and another gives a different answer.",
     )
+    assert revision.question.author
     answer = "The convention is the usual one in this field."
     errata.answer_report(actor=revision.question.author, report=report, agrees=False, text=answer)

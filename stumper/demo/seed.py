@@ -31,6 +31,7 @@ from stumper.demo.releases import release_and_run
 from stumper.demo.script import JUDGE, MODELS, PANEL, Script
 from stumper.inference.models import Endpoint, ModelConfig
 from stumper.notices.actions import set_mail_frequency
+from stumper.notices.models import Notice
 from stumper.simulated import simulated_provider
 from stumper.worker import SiteWorker
 
@@ -71,6 +72,8 @@ def demo_site() -> Iterator[None]:
         if not Benchmark.objects.exists():
             with transaction.atomic():
                 Seeder(provider.url).fill(questions)
+                # Urgent notices would be printed as mail, and push the link off the screen.
+                Notice.objects.update(mail_due_at=None)
             retrieval.finish_runs()
         provider.options.latency = LATENCY  # Slow enough to watch the answers arrive.
         yield
