@@ -1285,6 +1285,10 @@ class Migration(migrations.Migration):
                 fields=["benchmark", "changed_at", "id", "current"], name="by_change"
             ),
         ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(fields=["benchmark", "state", "id"], name="by_state_and_id"),
+        ),
         migrations.AddConstraint(
             model_name="question",
             constraint=models.UniqueConstraint(fields=("benchmark", "uid"), name="uid_used_once"),

@@ -51,6 +51,7 @@ class Question(models.Model):
                 fields=["benchmark", "state", "changed_at", "id", "current"], name="by_state"
             ),
             models.Index(fields=["benchmark", "changed_at", "id", "current"], name="by_change"),
+            models.Index(fields=["benchmark", "state", "id"], name="by_state_and_id"),  # The API's.
         ]
 
     @property
