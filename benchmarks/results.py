@@ -31,7 +31,7 @@ def first_run(size: int) -> Any:
     from curation.content import CATEGORIES, Content
     from curation.question_files import ImportedQuestion
     from grading.actions.predictions import import_predictions
-    from grading.result_files import Prediction
+    from grading.prediction_files import Prediction
     from stumper.cli.acting import act_on
     from stumper.worker import SiteWorker
 

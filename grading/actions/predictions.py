@@ -10,7 +10,7 @@ from curation.models import Release
 from grading.access import require_reader
 from grading.actions.runs import MAX_REPEATS, judge_again, save_run
 from grading.models import Run
-from grading.result_files import Prediction
+from grading.prediction_files import Prediction
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.models import User
 from stumper.errors import InputError

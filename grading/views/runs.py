@@ -19,8 +19,8 @@ from grading.forms import BudgetForm, JudgingForm, PredictionsForm, RunForm
 from grading.groups import DIMENSIONS, groups_of
 from grading.leaderboard import panel_of
 from grading.models import Run
+from grading.prediction_files import read_predictions
 from grading.reports import calibration_of, sources_of, tallies_of
-from grading.result_files import read_predictions
 from grading.results import result_of
 from grading.tools.marks import passes_of
 from stumper.accounts.access import SignedInRequest, benchmark_view

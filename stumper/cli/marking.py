@@ -16,8 +16,8 @@ from grading.actions.runs import judge_again
 from grading.attempts import SOURCES, report_attempt
 from grading.audits import report_audit
 from grading.models import Run
+from grading.prediction_files import read_predictions
 from grading.reports import describe_run
-from grading.result_files import read_predictions
 from stumper.accounts.models import User
 from stumper.cli.evaluate import CAPS, command_model
 from stumper.cli.finding import find_attempt, find_release, find_run

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from grading.actions.predictions import import_predictions
 from grading.actions.runs import resume_run
 from grading.models import Run
-from grading.result_files import Prediction
+from grading.prediction_files import Prediction
 from grading.results import result_of
 from stumper.errors import InputError
 from stumper.inference.access import offered_models

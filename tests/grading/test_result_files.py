@@ -4,7 +4,8 @@ import openpyxl
 import pytest
 
 from grading.metrics import headline
-from grading.result_files import Prediction, read_outcomes, read_predictions
+from grading.prediction_files import Prediction, read_predictions
+from grading.result_files import read_outcomes
 from stumper.errors import InputError
 from tests.shared import shared
 

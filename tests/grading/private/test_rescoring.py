@@ -4,9 +4,9 @@ import pytest
 
 from grading.actions.marking import mark_attempt
 from grading.actions.predictions import import_predictions
+from grading.prediction_files import Prediction
 from grading.rescoring import following
 from grading.rescoring.following import follow_corrections
-from grading.result_files import Prediction
 from stumper.chores import CHORES
 from stumper.inference.models import Approval
 from stumper.notices.models import Notice
