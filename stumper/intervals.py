@@ -16,3 +16,8 @@ def wilson(share: float, size: float) -> Interval:
         0.0 if share == 0 else 100 * (centre - half_width),
         100.0 if share == 1 else 100 * (centre + half_width),
     )
+
+
+def standard_error(interval: Interval) -> float:
+    low, high = interval
+    return (high - low) / (2 * Z_95)

@@ -139,6 +139,11 @@ def resume_run(*, actor: User, run: Run, budget: float | None = None) -> None:
     """Carry on, and retry what is unscored. The budget stays unless a new one is given."""
     if not may_steer(actor, run):
         raise PermissionDenied
+    carry_on(actor, run, budget)
+
+
+def carry_on(actor: User, run: Run, budget: float | None = None) -> None:
+    """For a caller that has checked who may."""
     resume = resume_marking if run.is_imported else resume_job
     resume(run.job, budget=run.job.budget if budget is None else budget)
     record(actor, "run.resumed", run, budget=run.job.budget)

@@ -13,6 +13,7 @@ from grading.reports import calibration_of
 from grading.results import result_of
 from grading.tools.marks import passes_of
 from stumper.errors import InputError
+from stumper.filters import interval
 
 PANEL_NOTE = "Sat on the screening panel: the questions were picked to defeat it."
 FIGURES = ("Questions", "Unscored", "Accuracy (%)", "95% interval", "RMS calibration error (%)")
@@ -21,12 +22,12 @@ ACCURACY_NOTE = "Accuracy counts unscored attempts as not right. Intervals are W
 
 def figure_cells(figures: Headline) -> list[str]:
     """Under the headings of FIGURES."""
-    bounds, error = figures.accuracy_all_ci, figures.rms_calibration_error
+    error = figures.rms_calibration_error
     return [
         f"{figures.questions:,}",
         f"{figures.unscored:,}",
         f"{figures.accuracy_all:.1f}",
-        f"{bounds[0]:.1f} to {bounds[1]:.1f}" if bounds else "–",
+        interval(figures.accuracy_all_ci),
         "–" if error is None else f"{error:.1f}",
     ]
 

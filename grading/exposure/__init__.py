@@ -1,0 +1,1 @@
+"""Who and what has seen a release's questions."""

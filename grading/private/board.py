@@ -11,7 +11,7 @@ from grading.metrics.overfitting import Gap, gaps, name_key, zero_shot_share
 from grading.private.disclosure import contestant
 from grading.private.totals import Total, describe_total, totals_of
 from grading.private.training import declarations_of
-from stumper.intervals import Z_95, Interval
+from stumper.intervals import standard_error
 
 
 @dataclass(frozen=True)
@@ -73,12 +73,9 @@ def _gaps(board: Leaderboard, paired: dict[int, Total]) -> dict[int, Gap]:
             runs.append(entry.run.pk)
             public.append(round(ours.accuracy_all, 1))
             private.append(total.figures.accuracy_all)
-            errors.append(_error(ours.accuracy_all_ci, total.figures.accuracy_all_ci))
+            intervals = ours.accuracy_all_ci, total.figures.accuracy_all_ci
+            errors.append(math.hypot(*map(standard_error, intervals)))
     return dict(zip(runs, gaps(public, private, errors), strict=True))
-
-
-def _error(*intervals: Interval) -> float:
-    return math.hypot(*((high - low) / (2 * Z_95) for low, high in intervals))
 
 
 def _zero_shot_shares(entries: Sequence[Entry], parts: Sequence[Release]) -> list[float | None]:
@@ -90,8 +87,7 @@ def _zero_shot_shares(entries: Sequence[Entry], parts: Sequence[Release]) -> lis
     side_of = {name_key(name): side[is_private] for name, is_private in names}
     declarations, shares = declarations_of(benchmark), []
     for model in (entry.run.job.model for entry in entries):
-        lists = map(declarations.data_sets_of, (model.model_id, model.name, str(model)))
-        declared = next((each for each in lists if each is not None), None)
+        declared = declarations.data_sets_of(model.model_id, model.name, str(model))
         sides = declared and [side_of.get(name_key(name), "") for name in declared]
         shares.append(zero_shot_share([side[part.is_private] for part in parts], sides))
     return shares

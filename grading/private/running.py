@@ -3,15 +3,13 @@ from django.db import transaction
 from curation.models import ModelPolicy, Release
 from curation.releases.statistics import MIN_SLICE
 from grading.access import may_read
-from grading.actions.runs import start_run
+from grading.actions.runs import carry_on, start_run
 from grading.models import Disclosure, Run
 from grading.private.disclosure import Shown
 from grading.private.quota import use_quota
 from grading.results import IS_OPEN
-from stumper.accounts.audit import record
 from stumper.accounts.models import User
 from stumper.errors import InputError
-from stumper.inference.actions.jobs import resume_job
 from stumper.inference.models import Job, ModelConfig
 from stumper.inference.outcomes import Reason
 
@@ -36,6 +34,5 @@ def run_privately(*, actor: User, release: Release, model: ModelConfig) -> Run:
     if job.state == Job.State.FINISHED:
         if unsettled.filter(reason=Reason.NOT_ASKED).exists():
             use_quota(actor=actor, benchmark=release.benchmark)
-        resume_job(job, budget=job.budget)
-        record(actor, "run.resumed", run, budget=job.budget)
+        carry_on(actor, run)
     return run

@@ -8,16 +8,15 @@ from django.db import transaction
 
 from curation.models import Release
 from grading.access import require_reader, runs_for
+from grading.actions.runs import carry_on
 from grading.estimates import estimate_of, size_of
 from grading.keeping import kept_by_run
 from grading.models import Run
 from grading.results import results_of
 from stumper.accounts.actions.benchmarks import lock_benchmark
-from stumper.accounts.audit import record
 from stumper.accounts.models import User
 from stumper.errors import InputError
 from stumper.inference.access import approved_models
-from stumper.inference.actions.jobs import resume_job
 from stumper.inference.models import Attempt, Job
 from stumper.inference.outcomes import Reason
 
@@ -76,6 +75,5 @@ def ask_new_questions(*, actor: User, release: Release, run: int | None = None) 
     if not (ready := [bill for bill in bills if not bill.obstacle]):
         raise InputError(bills[0].obstacle if bills else "No question is waiting to be asked.")
     for bill in ready:
-        resume_job(bill.run.job, budget=bill.run.job.budget)
-        record(actor, "run.resumed", bill.run, budget=bill.run.job.budget)
+        carry_on(actor, bill.run)
     return ready

@@ -12,7 +12,7 @@ from grading.retrieval.methods.ordering import best_first
 from grading.retrieval.models import Dataset, QueryResult, Run
 from stumper import bulk
 from stumper.inference.wire.reply import storable
-from stumper.intervals import Z_95
+from stumper.intervals import standard_error
 
 SHOWN, MISSED_SHOWN = 10, 3
 EXCERPT_LENGTH, QUERY_LENGTH = 240, 2000
@@ -34,11 +34,10 @@ def score_ranking(dataset: Dataset, found: Retrieved, *, is_timed: bool = True) 
     queries, qrels = files.judged_queries(dataset)
     found = _without_the_queries_themselves(found, dataset, queries, qrels)
     figures = score(qrels, found.ranking)
-    low, high = figures.intervals[MAIN]
     values = {
         "state": Run.State.FINISHED,
         MAIN: figures.means[MAIN],
-        "standard_error": (high - low) / (2 * Z_95),
+        "standard_error": standard_error(figures.intervals[MAIN]),
         "figures": {
             **figures.means,
             **{f"{name}_ci": bounds for name, bounds in figures.intervals.items()},
