@@ -8,8 +8,8 @@ from grading.access import runs_for
 from grading.api import shapes
 from grading.forms import BoardForm, PairForm
 from grading.pairs import describe_pair, pair_up
-from grading.private.board import describe_standings
-from grading.views.rankings import requested_board
+from grading.private.board import describe_standings, standings_of
+from grading.views.choosing import requested_board
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark
@@ -19,7 +19,7 @@ from stumper.rest import get, route
 @route(get("Get the leaderboard", shapes.Leaderboard, query=BoardForm))
 @benchmark_view(*RELEASE_READERS)
 def leaderboard(request: Any, benchmark: Benchmark) -> Response:
-    return Response(describe_standings(requested_board(request, benchmark)))
+    return Response(describe_standings(standings_of(requested_board(request, benchmark))))
 
 
 @route(get("Compare two runs", query=PairForm))

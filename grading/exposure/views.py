@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from rest_framework.response import Response
 
 from curation.models import Release
 from grading.exposure.log import describe_exposure, exposure_csv, witnesses_of
-from grading.private.views import requested_release
+from grading.views.choosing import refusal_as_404, requested_release
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
@@ -38,12 +38,10 @@ def exposure(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 @benchmark_view(Role.ORGANISER)
 def export(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
-    try:
+    with refusal_as_404():
         lines = exposure_csv(
             requested_release(request, _releases(benchmark)), search_term(request), request.user
         )
-    except InputError:
-        raise Http404 from None
     return download(lines, "exposure.csv", "text/csv")
 
 

@@ -9,7 +9,8 @@ from grading.private.quota import quota_of, set_quota
 from grading.private.running import run_privately
 from grading.private.totals import describe_totals
 from grading.private.training import declare_training_data, describe_declarations
-from grading.private.views import private_releases, requested_release
+from grading.private.views import private_releases
+from grading.views.choosing import requested_release
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.inference.access import approved_models

@@ -7,12 +7,12 @@ from django.views.decorators.http import require_POST
 
 from curation.access import RELEASE_READERS, runnable_releases_for
 from curation.models import Release
-from grading.forms import BoardForm
 from grading.private.forms import DeclarationForm, ModelNameForm, PrivateRunForm, QuotaForm
 from grading.private.quota import quota_of, set_quota
 from grading.private.running import run_privately
 from grading.private.totals import STAND_IN_NOTE, Status, totals_of
 from grading.private.training import declarations_of, declare_training_data
+from grading.views.choosing import requested_release
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
@@ -22,15 +22,6 @@ from stumper.web import announcing, bind, errors_on
 
 def private_releases(request: SignedInRequest, benchmark: Benchmark) -> QuerySet[Release]:
     return runnable_releases_for(request.user, benchmark).filter(is_private=True)
-
-
-def requested_release(request: SignedInRequest, releases: QuerySet[Release]) -> Release:
-    """The one that `?release=` names, or the first."""
-    form = BoardForm({"release": request.GET.get("release")}, releases=releases)
-    if not form.is_valid():
-        raise Http404
-    release: Release = form.cleaned_data["release"]
-    return release
 
 
 @benchmark_view(*RELEASE_READERS)

@@ -14,6 +14,7 @@ from grading.forms import BoardForm
 from grading.models import Publication
 from grading.publishing.actions import describe_publication, withdraw
 from grading.publishing.boards import overruled_since, publish_leaderboard
+from grading.views.choosing import release_choices
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.rest import Page, form_of, get, page_of, post, route
@@ -31,11 +32,10 @@ def publications(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse
 @require_POST
 @benchmark_view(Role.ORGANISER)
 def publish(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
-    form = BoardForm(request.POST, releases=releases_for(request.user, benchmark))
-    if not form.is_valid():
-        raise Http404
+    releases = releases_for(request.user, benchmark)
+    chosen = release_choices(BoardForm(request.POST, releases=releases))
     with announcing(request, "The leaderboard is published."):
-        publish_leaderboard(actor=request.user, **form.cleaned_data)
+        publish_leaderboard(actor=request.user, **chosen)
     return redirect("publications", benchmark.slug)
 
 

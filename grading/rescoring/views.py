@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -16,6 +16,7 @@ from grading.forms import BoardForm
 from grading.private.forms import ReleaseForm
 from grading.rescoring.asking import Bill, ask_new_questions, bills_of
 from grading.rescoring.movement import Movement, describe_bill, describe_movement, movement_of
+from grading.views.choosing import release_choices
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.rest import form_of, get, post, route
@@ -32,10 +33,8 @@ def _following(request: SignedInRequest, benchmark: Benchmark) -> QuerySet[Relea
 
 
 def _requested(request: SignedInRequest, benchmark: Benchmark) -> tuple[Movement, list[Bill]]:
-    form = BoardForm(request.GET, releases=_following(request, benchmark))
-    if not form.is_valid():
-        raise Http404
-    movement = movement_of(request.user, **form.cleaned_data)
+    chosen = release_choices(BoardForm(request.GET, releases=_following(request, benchmark)))
+    movement = movement_of(request.user, **chosen)
     return movement, bills_of(request.user, movement.release)
 
 
@@ -58,13 +57,11 @@ def corrections(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 @require_POST
 @benchmark_view(*RELEASE_READERS)
 def ask(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
-    form = AskingForm(request.POST, releases=_following(request, benchmark))
-    if not form.is_valid():
-        raise Http404
+    chosen = release_choices(AskingForm(request.POST, releases=_following(request, benchmark)))
     with announcing(request, "The new questions are being asked."):
-        ask_new_questions(actor=request.user, **form.cleaned_data)
+        ask_new_questions(actor=request.user, **chosen)
     page = reverse("corrections", args=[benchmark.slug])
-    return redirect(f"{page}?release={form.cleaned_data['release'].pk}")
+    return redirect(f"{page}?release={chosen['release'].pk}")
 
 
 @route(get("See how corrections moved the scores", query=BoardForm))

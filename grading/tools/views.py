@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
@@ -15,9 +15,9 @@ from grading.leaderboard import leaderboard_of
 from grading.tools.grid import Grid, Mark, describe_grid, describe_row, grid_of
 from grading.tools.sets import FACETS, labelled_items
 from grading.tools.signs import legend, sign_of
+from grading.views.choosing import refusal_as_404, release_choices
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
-from stumper.errors import InputError
 from stumper.rest import Page, get, route, whole_page_of
 from stumper.web import paginate
 
@@ -32,11 +32,10 @@ class GridQuery(BoardForm):
 
 
 def _requested_grid(request: Any, benchmark: Benchmark) -> Grid:
-    form = GridQuery(request.GET, releases=releases_for(request.user, benchmark))
-    if not form.is_valid():
-        raise Http404("There is no such release.")
-    release, prompt = form.cleaned_data["release"], form.cleaned_data["prompt"]
-    board = leaderboard_of(release, runs_for(request.user, benchmark), prompt=prompt)
+    chosen = release_choices(GridQuery(request.GET, releases=releases_for(request.user, benchmark)))
+    board = leaderboard_of(
+        chosen["release"], runs_for(request.user, benchmark), prompt=chosen["prompt"]
+    )
     return grid_of(board, request.GET)
 
 
@@ -44,10 +43,8 @@ def _requested_grid(request: Any, benchmark: Benchmark) -> Grid:
 def page(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     if not (releases := releases_for(request.user, benchmark)):
         return render(request, "grading/grid.html")
-    try:
+    with refusal_as_404():
         grid = _requested_grid(request, benchmark)
-    except InputError as error:
-        raise Http404(str(error)) from None
     questions = paginate(request, grid.revisions, grid.page_size)
     sets = Paginator(grid.chosen_sets, SETS_ON_A_PAGE).get_page(request.GET.get("sets"))
     lists = [reverse("run-attempts", args=[benchmark.slug, c.run.pk]) for c in grid.columns]

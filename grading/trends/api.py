@@ -11,7 +11,7 @@ from grading.trends.drift import describe_drift
 from grading.trends.saturation import describe_saturation, saturation_of
 from grading.trends.tables import TITLES
 from grading.trends.views import requested_drift
-from grading.views.rankings import requested_board
+from grading.views.choosing import requested_board
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.rest import File, Page, get, page_of, route
@@ -31,13 +31,13 @@ def drift(request: Any, benchmark: Benchmark) -> Response:
 @route(get("Get a release’s saturation", query=BoardForm))
 @benchmark_view(*RELEASE_READERS)
 def saturation(request: Any, benchmark: Benchmark) -> Response:
-    return Response(describe_saturation(saturation_of(requested_board(request, benchmark).board)))
+    return Response(describe_saturation(saturation_of(requested_board(request, benchmark))))
 
 
 @route(get("List each question’s difficulty", Page[dict], query=BoardForm))
 @benchmark_view(*RELEASE_READERS)
 def difficulty(request: Any, benchmark: Benchmark) -> Response:
-    found = saturation_of(requested_board(request, benchmark).board)
+    found = saturation_of(requested_board(request, benchmark))
     items = found.board.release.items.annotate(uid=F("revision__question__uid"))
     return page_of(request, items, lambda item: found.row(item.revision_id, item.uid))
 

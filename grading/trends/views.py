@@ -15,7 +15,7 @@ from grading.trends.charts import drift_plots, saturation_plots
 from grading.trends.drift import DriftReport, drift_report
 from grading.trends.saturation import saturation_of
 from grading.trends.tables import TITLES, arrivals_table, difficulty_lines, drift_tables
-from grading.views.rankings import requested_board
+from grading.views.choosing import refusal_as_404, requested_board
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.errors import InputError
@@ -23,7 +23,7 @@ from stumper.web import download, paginate
 
 
 def requested_drift(request: SignedInRequest, benchmark: Benchmark) -> DriftReport:
-    board = requested_board(request, benchmark).board
+    board = requested_board(request, benchmark)
     return drift_report(board, request.GET.get("period", ""), request.GET.get("metric", ""))
 
 
@@ -46,7 +46,7 @@ def drift(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
         try:
             report = requested_drift(request, benchmark)
         except InputError as error:
-            report = drift_report(requested_board(request, benchmark).board)
+            report = drift_report(requested_board(request, benchmark))
             context["problem"] = error
         sections = _sections(drift_tables(report), drift_plots(report)) if report.models else {}
         context |= {"board": report.board, "report": report, "sections": sections}
@@ -57,7 +57,7 @@ def drift(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 def saturation(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     context: dict[str, Any] = {"releases": releases_for(request.user, benchmark)}
     if context["releases"] or "release" in request.GET:
-        found = saturation_of(requested_board(request, benchmark).board)
+        found = saturation_of(requested_board(request, benchmark))
         page = paginate(request, found.hardest_first(), 25)
         revisions = Revision.objects.select_related("question").in_bulk(list(page))
         context |= {
@@ -75,20 +75,18 @@ def saturation(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
 
 @benchmark_view(*RELEASE_READERS)
 def difficulty(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
-    found = saturation_of(requested_board(request, benchmark).board)
+    found = saturation_of(requested_board(request, benchmark))
     return download(difficulty_lines(found), f"{benchmark.slug}-difficulty.csv", "text/csv")
 
 
 @benchmark_view(*RELEASE_READERS)
 def plot(request: SignedInRequest, benchmark: Benchmark, name: str) -> HttpResponseBase:
-    try:
+    with refusal_as_404():
         drawn = (
-            saturation_plots(saturation_of(requested_board(request, benchmark).board))
+            saturation_plots(saturation_of(requested_board(request, benchmark)))
             if name in ("saturation", "difficulty")
             else drift_plots(requested_drift(request, benchmark))
         )
-    except InputError:
-        raise Http404 from None
     if name not in drawn:
         raise Http404
     return download([drawn[name]], f"{benchmark.slug}-{name}.svg", SVG)

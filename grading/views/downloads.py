@@ -9,10 +9,10 @@ from curation.access import RELEASE_READERS
 from grading.access import get_run_for
 from grading.exports import FORMATS, PARQUET
 from grading.exports.boards import BOARD_FORMATS
-from grading.views.rankings import requested_board
+from grading.private.board import standings_of
+from grading.views.choosing import refusal_as_404, requested_board
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
-from stumper.errors import InputError
 from stumper.web import download
 
 
@@ -24,17 +24,15 @@ def run(request: SignedInRequest, benchmark: Benchmark, pk: int, name: str) -> H
 
 @benchmark_view(*RELEASE_READERS)
 def leaderboard(request: SignedInRequest, benchmark: Benchmark, name: str) -> HttpResponseBase:
-    board = requested_board(request, benchmark)
+    board = standings_of(requested_board(request, benchmark))
     return _file(BOARD_FORMATS.get(name), lambda chosen: chosen.write(board), "leaderboard")
 
 
 def _file(chosen: Any, write: Callable[[Any], Iterable[Any]], stem: str) -> StreamingHttpResponse:
     if chosen is None:
         raise Http404("There is no such format.")
-    try:
+    with refusal_as_404():
         parts = write(chosen)
-    except InputError as error:
-        raise Http404(str(error)) from None
     if chosen.media_type != PARQUET:
         return download(parts, stem + chosen.ending, chosen.media_type)
     disposition = {"Content-Disposition": f'attachment; filename="{stem}{chosen.ending}"'}

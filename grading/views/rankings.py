@@ -9,28 +9,21 @@ from django.utils.safestring import mark_safe
 from curation.access import RELEASE_READERS, releases_for
 from grading.access import runs_for
 from grading.exports.boards import BOARD_FORMATS, accuracy_plot
-from grading.forms import BoardForm, PairForm
-from grading.leaderboard import leaderboard_of
+from grading.forms import PairForm
 from grading.pairs import differences, pair_up
-from grading.private.board import Standings, standings_of
+from grading.private.board import standings_of
 from grading.private.totals import STAND_IN_NOTE
+from grading.views.choosing import requested_board
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.web import paginate
-
-
-def requested_board(request: SignedInRequest, benchmark: Benchmark) -> Standings:
-    form = BoardForm(request.GET, releases=releases_for(request.user, benchmark))
-    if not form.is_valid():
-        raise Http404("There is no such release.")
-    return standings_of(leaderboard_of(runs=runs_for(request.user, benchmark), **form.cleaned_data))
 
 
 @benchmark_view(*RELEASE_READERS)
 def leaderboard(request: SignedInRequest, benchmark: Benchmark) -> HttpResponse:
     context: dict[str, Any] = {"releases": releases_for(request.user, benchmark)}
     if context["releases"]:
-        standings = requested_board(request, benchmark)
+        standings = standings_of(requested_board(request, benchmark))
         board = standings.board
         drawn = {
             "tokens": accuracy_plot(board, "completion_tokens"),

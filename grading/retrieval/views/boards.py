@@ -12,27 +12,23 @@ from grading.retrieval.access import READERS, live_datasets_of
 from grading.retrieval.boards import Board, Entry, board_of
 from grading.retrieval.reranking import COLUMNS, TIMES, Rerankers, quality_plot, rerankers_of
 from grading.retrieval.views.datasets import get_dataset
+from grading.views.choosing import refusal_as_404
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark, Role
-from stumper.errors import InputError
 from stumper.web import announcing, download
 
 EitherRequest = SignedInRequest | ApiRequest
 
 
 def requested_board(request: EitherRequest, benchmark: Benchmark) -> Board:
-    try:
+    with refusal_as_404():
         return board_of(benchmark, request.GET.get("group", ""), request.GET.get("access", ""))
-    except InputError as error:
-        raise Http404(str(error)) from None
 
 
 def requested_rerankers(request: EitherRequest, benchmark: Benchmark, pk: int) -> Rerankers:
-    try:
+    with refusal_as_404():
         return rerankers_of(get_dataset(benchmark, pk), request.GET.get("sort", ""))
-    except InputError as error:
-        raise Http404(str(error)) from None
 
 
 @benchmark_view(*READERS)
