@@ -83,7 +83,7 @@ def _release_of_file(arguments: Namespace) -> tuple[User, Release]:
     name = slugify(file.resolve().stem)[:70] or "file"
     actor, benchmark = act_on(f"eval-{name}", create=True)
     task = LabelTask(arguments.instruction, arguments.classes)
-    questions = read_questions(file, dict(arguments.column), task)
+    questions = read_questions(file, arguments.column, task)
     imported = import_questions(
         actor=actor,
         benchmark=benchmark,

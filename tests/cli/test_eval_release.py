@@ -1,5 +1,6 @@
-"""`stumper eval` on a release that is sealed already."""
+"""`stumper eval` on a release that is sealed already, and on mapped columns."""
 
+from curation.models import Revision
 from tests.releasing import make_split
 
 
@@ -13,3 +14,10 @@ def test_each_part_of_a_split_is_run_and_ranked(stumper, provider, benchmark, or
     assert entry["private"]["figures"]["accuracy_all"] == round(private["accuracy_all"], 1)
     assert "Leave out --max-samples" in stumper(f"{command} --max-samples 3", status=2)
     assert len(provider.requests) == 30
+
+
+def test_every_column_that_is_mapped_to_one_field_is_read(stumper, provider, tmp_path):
+    (tmp_path / "q.csv").write_text("question,red,green,blue,answer\nThe sky?,rose,lime,azure,C\n")
+    columns = "--column choices=red --column choices=green --column choices=blue"
+    stumper(f"eval q.csv {columns} --model m --base-url {provider.url} --estimate")
+    assert Revision.objects.get().choices == ["rose", "lime", "azure"]
