@@ -2,7 +2,7 @@
 
 import json
 from argparse import Namespace
-from textwrap import indent
+from itertools import chain
 from typing import Any
 
 from curation.actions.amendments import STEPS
@@ -15,6 +15,7 @@ from reviewers.errata.forms import CorrectionForm, ReportForm, RulingForm
 from stumper.accounts.models import User
 from stumper.cli.acting import act_on
 from stumper.errors import InputError
+from stumper.plain_text import indented, one_line, printable
 from stumper.web import Form
 
 
@@ -22,7 +23,7 @@ def list_reports(arguments: Namespace) -> None:
     reports = access.in_status(access.reports_for(*act_on(arguments.benchmark)), arguments.status)
     rows = [describe_report(each) for each in reports]
     lines = ["{id:>6}  {status:<15}{kind:<12}{remedy:<11}{uid}".format(**row) for row in rows]
-    _print(arguments, {"reports": rows}, "\n".join(lines) or "No reports.")
+    _print(arguments, {"reports": rows}, "\n".join(map(printable, lines)) or "No reports.")
 
 
 def check(arguments: Namespace) -> None:
@@ -129,9 +130,8 @@ def _show(arguments: Namespace, actor: User, found: ErrorReport) -> None:
             found.answer or "-"
         )
     parts |= {"Ruling": found.ruling, "Right key": found.right_key}
-    text = "\n".join(f"{title}\n{indent(body, '  ')}" for title, body in parts.items() if body)
-    # Readers and models wrote this, and a terminal obeys control characters.
-    _print(arguments, values, "".join(c if c.isprintable() or c == "\n" else " " for c in text))
+    sections = ([one_line(title), *indented(body)] for title, body in parts.items() if body)
+    _print(arguments, values, "\n".join(chain(*sections)))
 
 
 def _print(arguments: Namespace, values: dict[str, Any], text: str) -> None:

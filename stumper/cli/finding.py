@@ -4,10 +4,11 @@ from argparse import Namespace
 
 from curation.models import Release
 from grading.models import Run
-from stumper.accounts.models import User
+from stumper.accounts.models import Benchmark, User
 from stumper.cli.acting import act_on
 from stumper.errors import InputError
-from stumper.inference.models import Attempt
+from stumper.inference.access import approved_models
+from stumper.inference.models import Attempt, ModelConfig
 
 
 def find_run(pk: int) -> tuple[User, Run]:
@@ -32,3 +33,13 @@ def find_release(arguments: Namespace) -> tuple[User, Release]:
         known = ", ".join(releases)
         raise InputError(f"{benchmark.slug} has no release {arguments.release!r}. It has: {known}.")
     return actor, release
+
+
+def find_approved_model(benchmark: Benchmark, name: str) -> ModelConfig:
+    """By its name, its provider's id for it, or its number."""
+    approved = list(approved_models(benchmark))
+    named = [m for m in approved if name in (m.name, m.model_id, str(m), str(m.pk), f"#{m.pk}")]
+    if len(named) != 1:
+        known = ", ".join(f"{model} (#{model.pk})" for model in named or approved) or "none"
+        raise InputError(f"{name!r} does not name one approved model. Approved: {known}.")
+    return named[0]

@@ -20,11 +20,10 @@ from grading.prediction_files import read_predictions
 from grading.reports import describe_run
 from stumper.accounts.models import User
 from stumper.cli.evaluate import CAPS, command_model
-from stumper.cli.finding import find_attempt, find_release, find_run
+from stumper.cli.finding import find_approved_model, find_attempt, find_release, find_run
 from stumper.cli.output import say
 from stumper.cli.runs import carry_out
 from stumper.errors import InputError
-from stumper.inference.access import approved_models
 from stumper.inference.actions.approvals import approve_models
 from stumper.inference.actions.endpoints import clean_base_url
 from stumper.inference.models import Endpoint, ModelConfig
@@ -74,12 +73,7 @@ def _site_judge(actor: User, run: Run, arguments: Namespace) -> ModelConfig:
         raise InputError(
             "The site made this run, so its judge's address and prices are the site's."
         )
-    approved = approved_models(run.benchmark)
-    named = [m for m in approved if arguments.judge in (m.model_id, m.name, f"#{m.pk}")]
-    if len(named) != 1:
-        known = ", ".join(f"{m.name or m.model_id} (#{m.pk})" for m in named or approved)
-        raise InputError(f"The judge must be one approved model: {known or 'there is none'}.")
-    return named[0]
+    return find_approved_model(run.benchmark, arguments.judge)
 
 
 def import_run(arguments: Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from argparse import Namespace
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -19,6 +20,11 @@ def write(parts: Iterable[str] | Iterable[bytes], output: Path | None) -> None:
         return
     with output.open("wb") as file:
         file.writelines(encoded)
+
+
+def present(arguments: Namespace, described: Mapping[str, Any], lines: Iterable[str]) -> None:
+    """As one JSON object or in words, whichever was asked for."""
+    write([json.dumps(described), "\n"] if arguments.json else lines, None)
 
 
 def print_figures(report: Mapping[str, Any], *, as_json: bool) -> None:

@@ -1,9 +1,7 @@
-"""`stumper private`, `stumper declare` and `stumper rescore`."""
+"""`stumper private` and `stumper declare`."""
 
 import json
 from argparse import Namespace
-from collections.abc import Mapping
-from typing import Any
 
 from curation.models import Release
 from grading.exports.typesetting import Table, as_text
@@ -13,22 +11,13 @@ from grading.private.quota import set_quota
 from grading.private.running import run_privately
 from grading.private.totals import describe_totals, totals_of, totals_table
 from grading.private.training import declare_training_data, describe_declarations
-from grading.rescoring.asking import Bill, ask_new_questions, bills_of
-from grading.rescoring.following import follow_corrections
-from grading.rescoring.movement import describe_movement, movement_of, movement_table
-from stumper.accounts.models import Benchmark, User
+from stumper.accounts.models import User
 from stumper.cli.acting import act_on
-from stumper.cli.finding import find_release
-from stumper.cli.output import say, write
+from stumper.cli.finding import find_approved_model, find_release
+from stumper.cli.output import present, say, write
 from stumper.errors import InputError
-from stumper.filters import dollars
-from stumper.inference.access import approved_models
 
 QUEUED = "A worker does the asking: stumper serve, or stumper worker."
-
-
-def _show(arguments: Namespace, described: Mapping[str, Any], table: Table) -> None:
-    write([json.dumps(described), "\n"] if arguments.json else as_text(table), None)
 
 
 def _find_private(arguments: Namespace) -> tuple[User, Release]:
@@ -45,17 +34,14 @@ def _find_private(arguments: Namespace) -> tuple[User, Release]:
 
 def totals(arguments: Namespace) -> None:
     release = _find_private(arguments)[1]
-    _show(arguments, describe_totals(release), totals_table(release, totals_of(release)))
+    table = totals_table(release, totals_of(release))
+    present(arguments, describe_totals(release), as_text(table))
 
 
 def run(arguments: Namespace) -> None:
     actor, release = _find_private(arguments)
-    approved = approved_models(release.benchmark)
-    named = [m for m in approved if arguments.model in (m.name, m.model_id, str(m), str(m.pk))]
-    if len(named) != 1:
-        known = ", ".join(f"{model} ({model.pk})" for model in approved) or "none"
-        raise InputError(f"Name one approved model, or give its number. Approved are: {known}.")
-    started = run_privately(actor=actor, release=release, model=named[0])
+    model = find_approved_model(release.benchmark, arguments.model)
+    started = run_privately(actor=actor, release=release, model=model)
     if started.job.is_running:
         say(QUEUED)
     described = {"run": started.pk, "release": release.name, "state": started.job.state}
@@ -83,7 +69,8 @@ def exposure(arguments: Namespace) -> None:
         for seen in described["seen_by"]
     ]
     notes = [f"Release {release} has {release.size:,} questions."]
-    _show(arguments, described, Table(["Who", "Address", "How", "Questions"], rows, 3, notes))
+    table = Table(["Who", "Address", "How", "Questions"], rows, 3, notes)
+    present(arguments, described, as_text(table))
 
 
 def declare(arguments: Namespace) -> None:
@@ -102,33 +89,4 @@ def declare(arguments: Namespace) -> None:
         [each["model_name"], "; ".join(each["data_sets"]) or "None", each["declared_by"]]
         for each in described["declarations"]
     ]
-    _show(arguments, described, Table(["Model", "Trained on", "Declared by"], rows, 3))
-
-
-def rescore_quietly(benchmark: Benchmark) -> None:
-    """After a release is sealed: there may be no worker to do it."""
-    before = benchmark.runs.count()
-    follow_corrections(benchmark)
-    if carried := benchmark.runs.count() - before:
-        command = f"stumper rescore --benchmark {benchmark.slug}"
-        say(f"Runs scored again from their stored replies: {carried:,}. See: {command}")
-
-
-def rescore(arguments: Namespace) -> None:
-    actor, release = find_release(arguments)
-    if not release.previous:
-        raise InputError(f"Release {release} follows no other.")
-    follow_corrections(release.benchmark)
-    if arguments.ask:
-        for bill in ask_new_questions(actor=actor, release=release):
-            say(f"Queued. {_in_words(bill)}")
-        say(QUEUED)
-    movement = movement_of(actor, release, text_only=arguments.text_only, prompt=arguments.prompt)
-    bills = bills_of(actor, release)
-    _show(arguments, describe_movement(movement, bills), movement_table(movement))
-    for bill in bills:
-        say(f"Still to ask. {_in_words(bill)} {bill.obstacle or 'To go ahead, add --ask.'}")
-
-
-def _in_words(bill: Bill) -> str:
-    return f"Run {bill.run.pk}: calls {bill.calls:,}, likely cost {dollars(bill.cost)}."
+    present(arguments, described, as_text(Table(["Model", "Trained on", "Declared by"], rows, 3)))

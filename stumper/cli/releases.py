@@ -1,4 +1,5 @@
-import json
+"""`stumper release` and `stumper export`."""
+
 from argparse import Namespace
 from collections.abc import Iterable
 from typing import Any
@@ -17,7 +18,7 @@ from grading.exports.typesetting import Table, as_text
 from stumper.accounts.models import User
 from stumper.cli.acting import act_on
 from stumper.cli.finding import find_release
-from stumper.cli.output import say, write
+from stumper.cli.output import present, say, write
 from stumper.errors import InputError
 from stumper.plain_text import one_line
 
@@ -26,10 +27,6 @@ def _find(arguments: Namespace, name: str) -> tuple[User, Release]:
     if not name:  # It would mean the newest, which may be private.
         raise InputError("The release's name is empty.")
     return find_release(Namespace(benchmark=arguments.benchmark, release=name))
-
-
-def _print(arguments: Namespace, described: dict[str, Any], lines: Iterable[str]) -> None:
-    write([json.dumps(described), "\n"] if arguments.json else lines, None)
 
 
 def export(arguments: Namespace) -> None:
@@ -79,7 +76,7 @@ def preview(arguments: Namespace) -> None:
     lines += _mix_lines([part.side.capitalize() for part in parts], mixes)
     closing = plan.obstacle or f"Nothing is sealed yet. Fingerprint: {plan.fingerprint}"
     lines += [f"\n{one_line(said)}\n" for said in (*plan.warnings, closing)]
-    _print(arguments, descriptions.describe_plan(plan, parts), lines)
+    present(arguments, descriptions.describe_plan(plan, parts), lines)
 
 
 def seal(arguments: Namespace) -> None:
@@ -91,9 +88,9 @@ def seal(arguments: Namespace) -> None:
         say(f"Held back from both parts: {len(held):,}. `stumper release preview` says why.")
     if templated := described["templated"]:
         say(TEMPLATED.format(templated))
-    _print(arguments, described, _listed(benchmark.releases.filter(pk__gte=sealed.pk)))
+    present(arguments, described, _listed(benchmark.releases.filter(pk__gte=sealed.pk)))
     if benchmark.runs.exists():
-        from stumper.cli.private import rescore_quietly  # It loads the engine and NumPy.
+        from stumper.cli.rescoring import rescore_quietly  # It loads the engine and NumPy.
 
         rescore_quietly(benchmark)
 
@@ -112,7 +109,7 @@ def _listed(releases: Iterable[Release]) -> Iterable[str]:
 def list_releases(arguments: Namespace) -> None:
     releases = act_on(arguments.benchmark)[1].releases.order_by("pk")
     described = [descriptions.describe_release(each) for each in releases]
-    _print(arguments, {"releases": described}, _listed(releases))
+    present(arguments, {"releases": described}, _listed(releases))
 
 
 def show(arguments: Namespace) -> None:
@@ -120,18 +117,20 @@ def show(arguments: Namespace) -> None:
     described = descriptions.describe_in_full(release, may_read=True)
     lines = [*_listed([release]), *_mix_lines(["Questions"], [described["mix"]])]
     lines += [f"\nSample, public for ever: {one_line(s['id'])}\n" for s in described["samples"]]
-    _print(arguments, described, lines)
+    present(arguments, described, lines)
 
 
 def log(arguments: Namespace) -> None:
     _, release = _find(arguments, arguments.name)
-    _print(arguments, descriptions.describe_changes(change_log(release)), change_log_lines(release))
+    present(
+        arguments, descriptions.describe_changes(change_log(release)), change_log_lines(release)
+    )
 
 
 def compare(arguments: Namespace) -> None:
     changes = diff(_find(arguments, arguments.old)[1], _find(arguments, arguments.new)[1])
     lines = [*_change_lines(changes), f"{in_words(changes).capitalize()}.\n"]
-    _print(arguments, descriptions.describe_changes(changes), lines)
+    present(arguments, descriptions.describe_changes(changes), lines)
 
 
 def sample(arguments: Namespace) -> None:

@@ -13,7 +13,7 @@ from stumper.cli.finding import find_attempt, find_run
 from stumper.cli.output import write
 from stumper.errors import InputError
 from stumper.inference.outcomes import Reason
-from stumper.plain_text import one_line
+from stumper.plain_text import indented, one_line
 
 WIDEST_CELL = 40
 
@@ -58,12 +58,7 @@ def attempt(arguments: Namespace) -> None:
         f"Status: {report['status']}": "\n".join(verdicts) or report["error"] or "",
     }
     for heading, text in sections.items():
-        print(one_line(heading), *map(_indented, text.splitlines()), sep="\n")
-
-
-def _indented(line: str) -> str:
-    """Code keeps its spaces, but nothing may steer the terminal."""
-    return f"  {''.join(filter(str.isprintable, line.expandtabs(4)))}"
+        print(one_line(heading), *indented(text), sep="\n")
 
 
 def _history(report: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -21,6 +21,7 @@ from stumper.inference.engine.worker import DRAIN_SECONDS, Engine
 from stumper.inference.models import Job
 from stumper.inference.outcomes import FINAL_REASONS, Reason
 from stumper.inference.progress import progress_of
+from stumper.plain_text import one_line
 
 EXIT_INCOMPLETE = 1
 STOPPING_NOTICE = f"\nWaiting up to {DRAIN_SECONDS:.0f} s for calls in flight. Ctrl-C stops now.\n"
@@ -101,7 +102,7 @@ def _report(run: Run, *, as_json: bool) -> int:
 
 def _explained(reason: str, error: str) -> str:
     """A provider's words must not steer the terminal."""
-    return f"{Reason(reason).label}: {''.join(filter(str.isprintable, error))}"
+    return f"{Reason(reason).label}: {one_line(error)}"
 
 
 def list_runs(arguments: Namespace) -> None:

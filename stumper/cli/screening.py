@@ -1,3 +1,5 @@
+"""`stumper screen`."""
+
 import json
 import time
 from argparse import Namespace
@@ -6,12 +8,10 @@ from curation.actions.pools import screen_pool, steer_pool
 from curation.actions.screening import settle_screenings
 from curation.models.screening import PoolScreening
 from curation.screening.pools import preview_pool, screenings_in, summary_of
-from stumper.accounts.models import Benchmark
 from stumper.cli.acting import act_on
+from stumper.cli.finding import find_approved_model
 from stumper.cli.output import say
-from stumper.errors import InputError
-from stumper.inference.access import approved_models
-from stumper.inference.models import ModelConfig
+from stumper.plain_text import printable
 from stumper.worker import SiteWorker
 
 EXIT_UNFINISHED = 1
@@ -19,7 +19,7 @@ EXIT_UNFINISHED = 1
 
 def screen(arguments: Namespace) -> int:
     actor, benchmark = act_on(arguments.benchmark)
-    model = _find_model(benchmark, arguments.model) if arguments.model else None
+    model = find_approved_model(benchmark, arguments.model) if arguments.model else None
     preview = preview_pool(benchmark, arguments.pool, model)
     forecast = f"{preview.questions:,} questions, for up to about ${preview.cost:,.2f}."
     if arguments.estimate:
@@ -49,15 +49,6 @@ def screen(arguments: Namespace) -> int:
     return 0 if pool.status == PoolScreening.Status.FINISHED else EXIT_UNFINISHED
 
 
-def _find_model(benchmark: Benchmark, name: str) -> ModelConfig:
-    approved = list(approved_models(benchmark))
-    found = [model for model in approved if name in (model.name, model.model_id, str(model.pk))]
-    if len(found) != 1:
-        known = ", ".join(f"{model} (id {model.pk})" for model in approved) or "none"
-        raise InputError(f"{name!r} does not name one approved model. Approved: {known}.")
-    return found[0]
-
-
 def _report(pool: PoolScreening, *, as_json: bool) -> None:
     summary = summary_of(pool)
     solved = list(screenings_in(pool, "solved").values_list("revision__question__uid", flat=True))
@@ -69,4 +60,4 @@ def _report(pool: PoolScreening, *, as_json: bool) -> None:
         "{inconclusive:,} inconclusive. {notice}".format_map(summary)
     )
     for uid in solved:
-        print(uid)
+        print(printable(uid))

@@ -15,7 +15,7 @@ def add(commands: Any) -> None:
     add("--retract", action="store_true", help="take the declaration back")
 
     summary = "score stored runs on later releases, and show how the ranking moved"
-    add = _on_board(commands, "rescore", "private.rescore", summary).add_argument
+    add = _on_board(commands, "rescore", "rescoring.rescore", summary).add_argument
     add("--ask", action="store_true", help="have new and reworded questions asked, at a cost")
 
 

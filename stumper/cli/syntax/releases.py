@@ -15,10 +15,10 @@ def add(commands: Any) -> None:
     )
     export.add_argument("--release", metavar="NAME", help="instead of the current questions")
     export.add_argument("--output", type=Path, metavar="FILE")
-    add_release(commands.add_parser("release", help="preview, seal, list and compare releases"))
+    add_steps(commands.add_parser("release", help="preview, seal, list and compare releases"))
 
 
-def add_release(parser: Parser) -> None:
+def add_steps(parser: Parser) -> None:
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
 
     def on_benchmark(name: str, handler: str, summary: str, *arguments: str) -> Parser:

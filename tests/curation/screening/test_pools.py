@@ -181,6 +181,15 @@ def test_the_command_screens_a_pool_to_its_end(seat, write, administrator, capsy
     assert json.loads(capsys.readouterr().out)["solved_uids"] == [solved.uid]
 
 
+def test_the_ids_that_the_command_prints_cannot_steer_the_terminal(
+    seat, write, administrator, stumper
+):
+    model = seat("42")[0]
+    write(state=State.ACCEPTED)
+    Question.objects.update(uid="a\x1b[2J")
+    assert stumper(f"screen --benchmark exam --model #{model.pk}") == "a[2J\n"
+
+
 def test_the_funnel_counts_each_question_once_by_category_and_week(
     seat, write, benchmark, contributor
 ):
