@@ -6,11 +6,10 @@ It stays one question throughout, so its id, its authors and its prize stay with
 from dataclasses import fields
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from curation import revisions
-from curation.access import may_write
+from curation.actions.questions import lock_as_writer
 from curation.actions.reporting import is_in_use
 from curation.content import Content
 from curation.forms.question import IMAGE_FIELDS
@@ -87,9 +86,7 @@ def propose_correction(
     *, actor: User, question: Question, content: Content, based_on: int, reason: str
 ) -> Correction:
     """By the author. It takes the place of any earlier proposal."""
-    lock(question)
-    if not may_write(actor, question):
-        raise PermissionDenied
+    lock_as_writer(actor, question)
     _checked(question, content, based_on)
     values = {field.name: getattr(content, field.name) for field in fields(Content)}
     # A new row, so that nobody approves this text while looking at the earlier one.

@@ -4,6 +4,7 @@ from string import ascii_uppercase
 
 from django.db.models import Q, QuerySet
 
+from curation.forms.question import letter_of
 from curation.models import Claim, ErrorReport, Question, Revision, State
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, User
@@ -65,20 +66,12 @@ def other_key(revision: Revision, typed: str) -> str:
     """A key that could take the place of this revision's, written as keys are stored."""
     if not (key := typed.strip()):
         raise InputError("Say what the key should be.")
-    if revision.choices:
-        key = letter_of(key, revision.choices)
+    if revision.choices and not (key := letter_of(key, revision.choices)):
+        last = ascii_uppercase[len(revision.choices) - 1]
+        raise InputError(
+            f"Give the right choice's letter, from A to {last}. "
+            "If no choice is right, that is an error of another kind."
+        )
     if key in (revision.answer, *revision.alternatives):
         raise InputError("That is the key already.")
     return key
-
-
-def letter_of(typed: str, choices: list[str]) -> str:
-    letters = list(ascii_uppercase[: len(choices)])
-    if (letter := typed.strip("(). ").upper()) in letters:
-        return letter
-    if typed in choices:
-        return letters[choices.index(typed)]
-    raise InputError(
-        f"Give the right choice's letter, from A to {letters[-1]}. "
-        "If no choice is right, that is an error of another kind."
-    )

@@ -1,3 +1,5 @@
+"""The API's routes for questions, screening and releases."""
+
 from curation.api import call, importing, questions, releases, screening
 
 urlpatterns = [

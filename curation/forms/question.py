@@ -1,6 +1,7 @@
 """The rules for a submitted question, for the editor and the API alike."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
@@ -169,14 +170,11 @@ class QuestionForm(forms.Form):
         if "answer" not in values:
             self.errors["answer"] = self.error_class(["Say which choice is right."])
             return
-        letters = ascii_uppercase[: len(choices)]
-        letter = values["answer"].strip("(). ").upper()
-        if len(letter) == 1 and letter in letters:
+        if letter := letter_of(values["answer"], choices):
             values["answer"] = letter
-        elif values["answer"] in choices:
-            values["answer"] = letters[choices.index(values["answer"])]
         else:
-            self.add_error("answer", f"Give the right choice's letter, from A to {letters[-1]}.")
+            last = ascii_uppercase[len(choices) - 1]
+            self.add_error("answer", f"Give the right choice's letter, from A to {last}.")
         if values.get("alternatives") or values.get("tolerance") is not None:
             self.add_error("alternatives", "Multiple choice has one right answer and no tolerance.")
 
@@ -217,3 +215,11 @@ def without_letters(choices: tuple[str, ...]) -> tuple[str, ...]:
     if letters != ascii_uppercase[: len(choices)]:
         return choices
     return tuple(LETTERED.sub("", choice, count=1) for choice in choices)
+
+
+def letter_of(typed: str, choices: Sequence[str]) -> str:
+    """Of the choice that is named by its letter or in full, or "" if none is."""
+    letters = list(ascii_uppercase[: len(choices)])
+    if (letter := typed.strip("(). ").upper()) in letters:
+        return letter
+    return letters[choices.index(typed)] if typed in choices else ""

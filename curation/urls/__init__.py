@@ -1,3 +1,5 @@
+"""The addresses of the pages for questions, screening and releases."""
+
 from curation.urls import importing, questions, releases, screening
 
 urlpatterns = [

@@ -45,7 +45,9 @@ class NameForm(forms.Form):
 
 class TokenForm(NameForm):
     scope = forms.ChoiceField(label="It may", choices=ApiToken.Scope.choices)
-    benchmark = forms.ModelChoiceField(None, required=False, empty_label="All of yours")
+    benchmark: forms.Field = forms.ModelChoiceField(
+        None, required=False, empty_label="All of yours"
+    )
     days = forms.IntegerField(
         label="Days until it expires",
         required=False,

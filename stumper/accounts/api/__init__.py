@@ -1,3 +1,5 @@
+"""The API's routes for people and benchmarks, and what every app's routes take."""
+
 from django import forms
 from rest_framework.request import Request
 

@@ -1,3 +1,5 @@
+"""Providers, the work that is owed to them, and its traces."""
+
 from stumper.inference.models.providers import Approval, Endpoint, Grant, ModelConfig
 from stumper.inference.models.traces import PythonCall, Trace, Turn
 from stumper.inference.models.work import Attempt, Call, Job, Problem, Verdict, Worker
