@@ -18,6 +18,7 @@ from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.models import Role, User
 from stumper.errors import InputError
+from stumper.inference.protocols import Protocol
 
 
 @transaction.atomic
@@ -54,8 +55,13 @@ def _public_table(
 def _private_table(release: Release, text_only: bool, prompt: str) -> tuple[Table, list[Run]]:
     if text_only:
         raise InputError("A private set is published whole, never in slices.")
-    totals = [t for t in totals_of(release) if t.counted and prompt in ("", t.run.prompt)]
+    totals = [t for t in totals_of(release) if t.counted and _has_prompt(t.run, prompt)]
     return totals_table(release, totals), [total.counted for total in totals if total.counted]
+
+
+def _has_prompt(run: Run, prompt: str) -> bool:
+    """As on the leaderboard, the name of the tool protocol means all its runs."""
+    return bool(run.job.tools) if prompt == Protocol.PYTHON_TOOL else prompt in ("", run.prompt)
 
 
 def _verdicts_of(run: Run) -> list[int | None]:

@@ -11,12 +11,14 @@ from grading.estimates import estimate_run
 from grading.private import quota
 from grading.private.running import run_privately
 from grading.private.totals import totals_of
+from grading.publishing.boards import publish_leaderboard
 from grading.rescoring.following import follow_corrections
 from stumper.errors import InputError
 from stumper.inference.models import Approval
 from stumper.inference.protocols import ToolSettings
 from tests.factories import work
-from tests.grading.lab import NO_CREDIT, RIGHT, finished, picture
+from tests.grading.lab import NO_CREDIT, RIGHT, finished, picture, says
+from tests.traces import give_tools
 
 
 def only_total(release):
@@ -175,3 +177,15 @@ def test_new_private_questions_are_asked_under_the_quota(exam, lab):
     exam.run_privately(model)
     assert only_total(exam.private).figures.questions == len(lab.calls_to("model")) == 20
     assert quota.quota_of(lab.researcher, lab.benchmark).left == 1
+
+
+def test_a_private_set_publishes_its_runs_with_the_tool_by_the_protocols_name(split, lab):
+    release = split.private
+    for name in ("plain", "with-tool"):
+        model = lab.model(name, lambda body: says(RIGHT))
+        run = finished(start_run(actor=lab.organiser, release=release, model=model))
+    give_tools(run.job)
+
+    published = publish_leaderboard(actor=lab.organiser, release=release, prompt="python-tool")
+
+    assert [pin.run.job.model.model_id for pin in published.pins.all()] == ["with-tool"]
