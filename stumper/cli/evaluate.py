@@ -33,6 +33,7 @@ from stumper.inference.protocols import Protocol, ToolSettings
 REQUEST_OPTIONS = ("max_tokens", "temperature", "reasoning_effort", "web_search", "extra")
 TOOL_LIMITS = ("turns", "call_seconds", "total_tokens", "question_seconds")
 FILE_OPTIONS = ("column", "instruction", "classes", "max_samples")
+KEY_VARIABLE = "OPENAI_API_KEY"
 CAPS = ("requests_per_minute", "tokens_per_minute")
 
 
@@ -167,7 +168,7 @@ def command_model(
     **values: Any,
 ) -> ModelConfig:
     base_url = clean_base_url(base_url)
-    endpoint = {"name": "Command line", "base_url": base_url, "key_variable": "OPENAI_API_KEY"}
+    endpoint = {"name": "Command line", "base_url": base_url, "key_variable": KEY_VARIABLE}
     if price:
         values["input_price"], values["output_price"] = price
     values = {**model_defaults(base_url), "model_id": model_id, **values}

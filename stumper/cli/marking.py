@@ -19,14 +19,14 @@ from grading.models import Run
 from grading.prediction_files import read_predictions
 from grading.reports import describe_run
 from stumper.accounts.models import User
-from stumper.cli.evaluate import CAPS, command_model
+from stumper.cli.evaluate import CAPS, KEY_VARIABLE, command_model
 from stumper.cli.finding import find_approved_model, find_attempt, find_release, find_run
 from stumper.cli.output import say
 from stumper.cli.runs import carry_out
 from stumper.errors import InputError
 from stumper.inference.actions.approvals import approve_models
-from stumper.inference.actions.endpoints import clean_base_url
-from stumper.inference.models import Endpoint, ModelConfig
+from stumper.inference.actions.endpoints import clean_base_url, command_endpoints
+from stumper.inference.models import ModelConfig
 
 RATES = {"agreement": "Agreement", "false_accept": "False accepts", "false_reject": "False rejects"}
 
@@ -60,7 +60,7 @@ def _command_judge(actor: User, run: Run, arguments: Namespace) -> ModelConfig:
     beside = run.job.judge or run.job.model
     if not (base_url := arguments.base_url or beside.endpoint.base_url):
         raise InputError("Give the judge's address with --base-url.")
-    known = Endpoint.objects.filter(is_for_commands=True, base_url=clean_base_url(base_url))
+    known = command_endpoints(clean_base_url(base_url), KEY_VARIABLE)
     caps: Any = known.values(*CAPS).first() or {}
     same_api = {} if arguments.base_url else {"api": beside.api}
     model = command_model(actor, base_url, arguments.judge, arguments.judge_price, caps, **same_api)

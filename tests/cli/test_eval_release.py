@@ -1,6 +1,7 @@
-"""`stumper eval` on a release that is sealed already, and on mapped columns."""
+"""`stumper eval` in this process: sealed releases, mapped columns and shared addresses."""
 
 from curation.models import Revision
+from stumper.inference.models import Endpoint
 from tests.releasing import make_split
 
 
@@ -21,3 +22,13 @@ def test_every_column_that_is_mapped_to_one_field_is_read(stumper, provider, tmp
     columns = "--column choices=red --column choices=green --column choices=blue"
     stumper(f"eval q.csv {columns} --model m --base-url {provider.url} --estimate")
     assert Revision.objects.get().choices == ["rose", "lime", "azure"]
+
+
+def test_a_reranker_at_the_same_address_keeps_its_own_key(stumper, provider, tmp_path):
+    reranking = Endpoint.objects.create(
+        base_url=provider.url, key_variable="RERANK_API_KEY", is_for_commands=True
+    )
+    (tmp_path / "q.csv").write_text("question,answer\nWhat is 1 + 2?,3\n")
+    stumper(f"eval q.csv --model m --base-url {provider.url} --estimate")
+    reranking.refresh_from_db()
+    assert (reranking.key_variable, Endpoint.objects.count()) == ("RERANK_API_KEY", 2)

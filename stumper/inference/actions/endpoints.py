@@ -88,6 +88,13 @@ def try_model(*, actor: User, model: ModelConfig) -> Job:
     return start_job(plan_job(purpose=Job.Purpose.TRIAL, model=model), [problem.pk])
 
 
+def command_endpoints(base_url: str, key_variable: str) -> QuerySet[Endpoint]:
+    """One address may serve chat with one key, and a reranker with another."""
+    return Endpoint.objects.filter(
+        is_for_commands=True, base_url=base_url, key_variable=key_variable
+    )
+
+
 @transaction.atomic
 def model_for_command(
     *, actor: User, endpoint_values: dict[str, Any], model_values: dict[str, Any]
@@ -95,11 +102,8 @@ def model_for_command(
     """The stored model that a command's options describe, made if it is new."""
     wanted_endpoint = Endpoint(is_for_commands=True, **endpoint_values)
     wanted_endpoint.base_url = clean_base_url(wanted_endpoint.base_url)
-    wanted_endpoint.pk = (
-        Endpoint.objects.filter(is_for_commands=True, base_url=wanted_endpoint.base_url)
-        .values_list("pk", flat=True)
-        .first()
-    )
+    known = command_endpoints(wanted_endpoint.base_url, wanted_endpoint.key_variable)
+    wanted_endpoint.pk = known.values_list("pk", flat=True).first()
     endpoint = save_endpoint(actor=actor, endpoint=wanted_endpoint)
     model = ModelConfig(endpoint=endpoint, **model_values)
     for stored in endpoint.model_configs.filter(model_id=model.model_id):
