@@ -1,6 +1,6 @@
 from typing import Any
 
-from stumper.cli.syntax.parts import COUNT, Parser, add_json, command
+from stumper.cli.syntax.parts import COUNT, Parser, add_benchmark, add_json, command
 
 KINDS = ("wrong_key", "ambiguous", "searchable", "other")
 STATUSES = ("with_author", "with_reviewer", "upheld", "rejected", "unremedied")
@@ -17,7 +17,7 @@ def add(commands: Any) -> None:
 
     def on_benchmark(name: str, handler: str, summary: str) -> Parser:
         each = step(name, handler, summary)
-        each.add_argument("--benchmark", required=True, metavar="SLUG")
+        add_benchmark(each)
         return each
 
     def on_question(name: str, handler: str, summary: str) -> Parser:

@@ -73,6 +73,18 @@ def add_judging(parser: Parser) -> None:
     add("--concurrency", "--num_workers", type=most, metavar="N", help="most calls at once")
 
 
-def add_release(parser: Parser) -> None:
+def add_benchmark(parser: Parser) -> None:
     parser.add_argument("--benchmark", required=True, metavar="SLUG")
+
+
+def add_release(parser: Parser) -> None:
+    add_benchmark(parser)
     parser.add_argument("--release", metavar="NAME", help="by default the newest public one")
+
+
+def add_board(parser: Parser) -> None:
+    """The options that say which leaderboard is meant."""
+    add_release(parser)
+    add = parser.add_argument
+    add("--text-only", action="store_true", help="on the questions without an image")
+    add("--prompt", default="", metavar="NAME", help="only the runs with this prompt")

@@ -1,7 +1,16 @@
 from pathlib import Path
 from typing import Any
 
-from stumper.cli.syntax.parts import COUNT, Parser, add_json, add_release, bounded, command
+from stumper.cli.syntax.parts import (
+    COUNT,
+    Parser,
+    add_benchmark,
+    add_board,
+    add_json,
+    add_release,
+    bounded,
+    command,
+)
 
 
 def add(commands: Any) -> None:
@@ -45,16 +54,15 @@ def add_publish(parser: Parser) -> None:
 
 def _on_benchmark(commands: Any, name: str, handler: str, summary: str) -> Parser:
     parser = command(commands, name, handler, summary)
-    parser.add_argument("--benchmark", required=True, metavar="SLUG")
+    add_benchmark(parser)
     add_json(parser)
     return parser
 
 
 def _on_board(commands: Any, name: str, handler: str, summary: str) -> Parser:
-    parser = _on_release(commands, name, handler, summary)
-    add = parser.add_argument
-    add("--text-only", action="store_true", help="on the questions without an image")
-    add("--prompt", default="", metavar="NAME", help="only the runs with this prompt")
+    parser = command(commands, name, handler, summary)
+    add_board(parser)
+    add_json(parser)
     return parser
 
 

@@ -1,7 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from stumper.cli.syntax.parts import QUESTION_FILE, Parser, add_columns, add_json, command
+from stumper.cli.syntax.parts import (
+    QUESTION_FILE,
+    Parser,
+    add_benchmark,
+    add_columns,
+    add_json,
+    command,
+)
 
 
 def add(commands: Any) -> None:
@@ -16,7 +23,7 @@ def add(commands: Any) -> None:
     add_json(importer)
 
     screen = command(commands, "screen", "screening.screen", "screen a pool of questions")
-    screen.add_argument("--benchmark", required=True, metavar="SLUG")
+    add_benchmark(screen)
     pools = ["accepted", "in_review", "both", "imported"]
     screen.add_argument("--pool", choices=pools, default="accepted")
     screen.add_argument("--model", metavar="NAME", help="an approved one; not for imported drafts")

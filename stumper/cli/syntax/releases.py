@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import Any
 
-from stumper.cli.syntax.parts import Parser, add_json, bounded, command
+from stumper.cli.syntax.parts import Parser, add_benchmark, add_json, bounded, command
 
 
 def add(commands: Any) -> None:
     export = command(commands, "export", "releases.export", "write questions in HLE's columns")
-    export.add_argument("--benchmark", required=True, metavar="SLUG")
+    add_benchmark(export)
     export.add_argument(
         "--format",
         choices=["jsonl", "csv", "hf", "zip"],
@@ -25,7 +25,7 @@ def add_steps(parser: Parser) -> None:
         each = command(commands, name, f"releases.{handler}", summary)
         for argument in arguments:
             each.add_argument(argument, metavar=argument.upper())
-        each.add_argument("--benchmark", required=True, metavar="SLUG")
+        add_benchmark(each)
         add_json(each)
         return each
 

@@ -5,6 +5,7 @@ from stumper.cli.syntax.parts import (
     COUNT,
     DOLLARS,
     Parser,
+    add_board,
     add_json,
     add_judging,
     add_release,
@@ -98,11 +99,8 @@ def add_results(commands: Any) -> None:
 
 
 def add_leaderboard(parser: Parser) -> None:
-    add_release(parser)
-    add = parser.add_argument
-    add("--text-only", action="store_true", help="on the questions without an image")
-    add("--prompt", default="", metavar="NAME", help="only the runs with this prompt")
-    add("--output", type=Path, metavar="FILE")
+    add_board(parser)
+    parser.add_argument("--output", type=Path, metavar="FILE")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--format", choices=["csv", "markdown", "latex", "tokens", "cost"])
     add("--json", action="store_true", help="print one JSON object")

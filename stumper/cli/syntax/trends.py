@@ -5,7 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from stumper.cli.syntax.parts import Parser, add_json, add_release, bounded, command
+from stumper.cli.syntax.parts import (
+    Parser,
+    add_board,
+    add_json,
+    bounded,
+    command,
+)
 
 
 def day(text: str, *, is_end: bool = False) -> date | None:
@@ -52,9 +58,7 @@ def add(commands: Any) -> None:
 
 
 def add_report(parser: Parser) -> None:
-    add_release(parser)
-    parser.add_argument("--text-only", action="store_true", help="on questions without an image")
-    parser.add_argument("--prompt", default="", metavar="NAME", help="only runs with this prompt")
+    add_board(parser)
     add_outputs(parser)
 
 
