@@ -1,9 +1,10 @@
 """The API's routes for questions, screening and releases."""
 
-from curation.api import call, importing, questions, releases, screening
+from curation.api import call, coauthors, importing, questions, releases, screening
 
 urlpatterns = [
     *call.urlpatterns,
+    *coauthors.urlpatterns,
     *questions.urlpatterns,
     *screening.urlpatterns,
     *importing.urlpatterns,

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from curation.views import call, editor, reading, writing
+from curation.views import call, coauthors, editor, reading, writing
 
 urlpatterns = [
     path("settings/call/", call.call_settings, name="call-settings"),
@@ -14,14 +14,18 @@ urlpatterns = [
     path("questions/export/", reading.export_questions, name="questions-export"),
     path("questions/<int:pk>/edit/", editor.editor, name="question-edit"),
     path("questions/<int:pk>/edit/autosave/", editor.autosave, name="question-edit-autosave"),
-    path("questions/<int:pk>/coauthors/", call.add_coauthor, name="coauthor-add"),
-    path("questions/<int:pk>/coauthors/<int:user_id>/", call.drop_coauthor, name="coauthor-remove"),
+    path("questions/<int:pk>/coauthors/", coauthors.invite, name="coauthor-add"),
+    path(
+        "questions/<int:pk>/coauthors/<int:user_id>/",
+        coauthors.remove,
+        name="coauthor-remove",
+    ),
     path(
         "questions/<int:pk>/invited/<int:invitation_id>/",
-        call.drop_invitation,
+        coauthors.uninvite,
         name="coauthor-uninvite",
     ),
-    path("questions/invitations/<int:pk>/", call.invitation, name="coauthor-invitation"),
+    path("questions/invitations/<int:pk>/", coauthors.invitation, name="coauthor-invitation"),
     *(
         path(f"questions/<int:pk>/{step}/", writing.advance, {"step": step}, f"question-{step}")
         for step in ("screen", "submit", "withdraw")
