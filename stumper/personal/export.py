@@ -8,12 +8,12 @@ from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 
+from curation.forms.question import IMAGE_FIELDS
 from curation.models import Amendment, Revision
 from stumper.accounts.access import benchmarks_for
 from stumper.accounts.models import User
 from stumper.image_store import read_data_uri
 
-IMAGES = {"image", "rationale_image"}
 IN = "benchmark__slug"
 # Section: its table, the path from a row to the person, and the fields that are theirs to see.
 SECTIONS = {
@@ -33,7 +33,7 @@ SECTIONS = {
         "question__author",
         f"question__{IN} question__uid question__state number text choices image "
         "image_description answer alternatives tolerance rationale rationale_image subject "
-        "category language tags about_date created_at",
+        "category language tags about_date variant_of created_at",
     ),
     "unfinished_questions": ("curation.Autosave", "user", f"{IN} values saved_at"),
     "coauthorships": ("curation.Coauthor", "user", f"question__{IN} question__uid share"),
@@ -79,4 +79,4 @@ def _plain(row: dict[str, Any]) -> dict[str, Any]:
     def label(path: str) -> str:
         return "benchmark" if path.endswith(IN) else path.rpartition("__")[2]
 
-    return {label(name): read_data_uri(v) if name in IMAGES else v for name, v in row.items()}
+    return {label(n): read_data_uri(v) if n in IMAGE_FIELDS else v for n, v in row.items()}
