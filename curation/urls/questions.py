@@ -1,5 +1,6 @@
 from django.urls import path
 
+from curation.forms.question import IMAGE_FIELDS
 from curation.views import call, coauthors, editor, reading, writing
 
 urlpatterns = [
@@ -33,6 +34,6 @@ urlpatterns = [
     path("revisions/<int:pk>/", reading.revision, name="revision"),
     *(
         path(f"revisions/<int:pk>/{field}/", reading.image, {"field": field}, f"revision-{field}")
-        for field in ("image", "rationale_image")
+        for field in IMAGE_FIELDS
     ),
 ]

@@ -4,7 +4,7 @@ import secrets
 
 from django.apps import apps
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from reviewers.access.money import with_balances
 from stumper.accounts.access import organiser_ids
@@ -34,7 +34,8 @@ ERASED = (
 def obstacle_to_closing(user: User) -> str:
     if user.is_administrator:
         return "The site's administrator cannot close their account."
-    if award := with_balances(user.awards.all()).filter(owed__gt=0).first():
+    awards: QuerySet = with_balances(user.awards.all())
+    if award := awards.filter(owed__gt=0).first():
         return f"{award.benchmark} owes you money. Have it paid, or ask an organiser to revoke it."
     for benchmark in _benchmarks_of(user):
         if organiser_ids(benchmark) == [user.pk]:

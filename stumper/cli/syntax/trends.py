@@ -5,13 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from stumper.cli.syntax.parts import (
-    Parser,
-    add_board,
-    add_json,
-    bounded,
-    command,
-)
+from stumper.cli.syntax.parts import Parser, add_board, add_json, bounded, command
 
 
 def day(text: str, *, is_end: bool = False) -> date | None:
