@@ -33,8 +33,14 @@ def sqlite_file(path: Path) -> Iterator[Database]:
 def copy_rows(source: Database, target: Database) -> None:
     """Replace all that `target` holds with one moment of `source`, or change nothing."""
     tables = apps.get_models(include_auto_created=True)
-    # Foreign keys are checked at the commit, so the order of the tables does not matter.
-    with _one_moment(source), transaction.atomic(target.alias), target.cursor() as cursor:
+    # Foreign keys are checked at the end, so the order of the tables does not matter. With its
+    # own checks on, SQLite would scan every attempt for each reply that it is given.
+    with (
+        target.constraint_checks_disabled(),
+        _one_moment(source),
+        transaction.atomic(target.alias),
+        target.cursor() as cursor,
+    ):
         for statement in target.ops.sql_flush(no_style(), [t._meta.db_table for t in tables]):
             cursor.execute(statement)
         for table in tables:
@@ -44,6 +50,7 @@ def copy_rows(source: Database, target: Database) -> None:
                 raise InputError(f"The database refused a row of the backup: {error}") from None
         for statement in target.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(statement)
+        target.check_constraints()
 
 
 @contextmanager
