@@ -27,6 +27,10 @@ def add_model(url: str, **caps: Any) -> int:
     return model.pk
 
 
+def point_endpoints_at(url: str) -> None:
+    Endpoint.objects.exclude(base_url="").update(base_url=url)
+
+
 def run(model_id: int, file: Path) -> None:
     actor, benchmark = act_on(SLUG)
     imported = import_questions(

@@ -7,15 +7,16 @@ from collections.abc import Iterator
 
 from benchmarks.engine.sites import Site
 from stumper.cli.syntax import build_parser
+from stumper.simulated import simulated_provider
 
 HEADER = "| Command | Status | CPU s | Wall s | Peak MB |\n|---|---|--:|--:|--:|"
 ON, ON_RELEASE = "--benchmark exam", "--benchmark exam --release v1"
 COMMANDS = (
-    "doctor",
+    "doctor",  # It ends with 1, as no worker is running.
     f"export {ON} --output all.jsonl",
     f"export {ON} --format csv --output all.csv",
     f"export {ON_RELEASE} --format zip --output v1.zip",
-    f"import all.jsonl {ON} --dry-run",
+    "import all.jsonl --benchmark copy --dry-run",
     f"screen {ON} --model model-9 --estimate",
     *(f"release {words} {ON}" for words in ("list", "show v1", "log v2", "diff v1 v2", "preview")),
     *(f"run {words}" for words in ("list", "show 1", "breakdown 1", "attempts 1", "audit 1")),
@@ -43,6 +44,15 @@ COMMANDS = (
 
 def time_commands(site: Site, wanted: str) -> Iterator[str]:
     yield HEADER
+    with simulated_provider() as provider:
+        site.call("point_endpoints_at", provider.url)
+        yield from _timings(site, wanted)
+    timed = [f"{command} " for command in COMMANDS]
+    rest = (name for name in _names(build_parser()) if not any(c.startswith(name) for c in timed))
+    yield f"\nNot timed here: {', '.join(name.strip() for name in rest)}"
+
+
+def _timings(site: Site, wanted: str) -> Iterator[str]:
     for command in COMMANDS:
         if re.search(wanted, command):
             before = _children_cpu()
@@ -50,9 +60,6 @@ def time_commands(site: Site, wanted: str) -> Iterator[str]:
             status = f"{done.status}: {done.errors.strip()[-100:]!r}" if done.status else "0"
             figures = f"{_children_cpu() - before:.1f} | {done.seconds:.1f} | {done.megabytes:.0f}"
             yield f"| {command} | {status} | {figures} |"
-    timed = [f"{command} " for command in COMMANDS]
-    rest = (name for name in _names(build_parser()) if not any(c.startswith(name) for c in timed))
-    yield f"\nNot timed here: {', '.join(name.strip() for name in rest)}"
 
 
 def _children_cpu() -> float:
