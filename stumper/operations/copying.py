@@ -64,7 +64,7 @@ def _one_moment(source: Database) -> Iterator[None]:
 def _copy_table(model: type[models.Model], source: Database, target: Database) -> None:
     fields, quote = model._meta.local_concrete_fields, source.ops.quote_name
     names = [field.name for field in fields]
-    columns = ", ".join(quote(field.column) for field in fields)
+    columns = ", ".join(quote(str(field.column)) for field in fields)
     spelt = {i: field for i, field in enumerate(fields) if isinstance(field, SPELT_OUT)}
     with source.chunked_cursor() as cursor:
         cursor.execute(f"SELECT {columns} FROM {quote(model._meta.db_table)}")
