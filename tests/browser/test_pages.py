@@ -9,7 +9,7 @@ from curation.models import State
 from tests.browser.steps import PHONE, axe_findings, fits_a_phone, follow, sees
 
 # Downloads, and pages that ask for a password, which the demo's people lack.
-PASSED_OVER = re.compile(r"/(export|ledger|trec|json|plots|close|totp)/|\.svg")
+PASSED_OVER = re.compile(r"/(export|ledger|trec|json|plots)/|\.svg")
 # The organiser goes first, who can reach nearly all. Other tests check the pages that they open.
 MAIN_PAGES = {
     "Organiser": [
