@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Count, F
 from django.urls import reverse
 
+from curation.actions.amendments import retire_question
 from curation.actions.questions import withdraw_question
 from curation.models import Assignment, Question, State
 from curation.models.assignments import AUDIT_ROUND
@@ -287,7 +288,7 @@ def test_an_audit_is_not_a_review(benchmark, contributor, organiser, reviewer, t
     assert client.get(reverse("review", args=[benchmark.slug, audit.pk])).status_code == 404
     age(30)
     age(30)
-    decide(actor=organiser, question=question, outcome="retired", revision=1, message="Old.")
+    retire_question(actor=organiser, question=question, reason="Old.")
     assert (Assignment.objects.get().status, notices_to(reviewer)) == ("open", [])
 
 
