@@ -22,6 +22,7 @@ from stumper.accounts.models import Benchmark, Role, User
 from stumper.errors import InputError
 
 ROLE_OF_ROUND = {1: Role.REVIEWER, 2: Role.SENIOR_REVIEWER}
+REVIEWERS = tuple(ROLE_OF_ROUND.values())
 WRITERS = (Role.CONTRIBUTOR, Role.ORGANISER)
 SETTLED = (State.AWAITING_APPROVAL, State.ACCEPTED, State.RETIRED)
 RELEASE_READERS = (Role.RESEARCHER, Role.ORGANISER)
@@ -112,7 +113,7 @@ def revisions_for(user: User, benchmark: Benchmark) -> QuerySet[Revision]:
     released = ReleaseItem.objects.filter(release__in=releases_for(user, benchmark))
     samples = Sample.objects.filter(release__in=runnable_releases_for(user, benchmark))
     referred = ErrorReport.objects.filter(benchmark=benchmark, reviewer=user, revision=this)
-    is_reviewer = user.memberships.filter(benchmark=benchmark, role__in=ROLE_OF_ROUND.values())
+    is_reviewer = user.memberships.filter(benchmark=benchmark, role__in=REVIEWERS)
     return Revision.objects.filter(
         Q(Exists(questions_for(user, benchmark).filter(pk=OuterRef("question"))))
         | Q(Exists(assignments_for(user, benchmark).filter(revision=this, is_key_hidden=False)))

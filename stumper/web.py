@@ -48,6 +48,13 @@ def bind(form_class: type[Form], request: HttpRequest, **options: Any) -> Form:
     return form_class(label_suffix="", **options)
 
 
+def bind_if(marker: str, form_class: type[Form], request: HttpRequest, **options: Any) -> Form:
+    """On a page of several forms, bind only the one that posted a field named `marker`."""
+    if marker in request.POST:
+        return bind(form_class, request, **options)
+    return form_class(label_suffix="", **options)
+
+
 @contextmanager
 def errors_on(form: BaseForm) -> Iterator[None]:
     """Show an action's refusal on its form, which keeps what was typed."""

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from curation.access import ROLE_OF_ROUND
+from curation.access import REVIEWERS
 from curation.impartiality import authors_of, marks_avoided, qualified_reviewers
 from curation.models import Assignment, Question
 from curation.models.assignments import AUDIT_ROUND, ReviewPolicy
@@ -60,7 +60,7 @@ def assign_auditors(benchmark: Benchmark, among: QuerySet[AuditCase]) -> int:
     cases = _lock_unread(among)
     questions = Question.objects.filter(pk__in=[case.revision.question_id for case in cases])
     policy, authors = ReviewPolicy.of(benchmark), authors_of(questions)
-    qualified = qualified_reviewers(policy, ROLE_OF_ROUND.values())
+    qualified = qualified_reviewers(policy, REVIEWERS)
     # Organisers see the authors and the reviews, so are not fresh.
     people = list(qualified.exclude(pk__in=organiser_ids(benchmark)))
     avoided, known = marks_avoided(policy, people), {p.pk: Expertise(p.subjects) for p in people}

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 
-from curation.access import ROLE_OF_ROUND
+from curation.access import REVIEWERS
 from curation.impartiality import confirmed_credentials
 from curation.institutions import names_and_acronyms
 from curation.models import Assignment
@@ -31,7 +31,7 @@ def statement_of(credentials: Credentials) -> str:
 def state_credentials(
     *, actor: User, benchmark: Benchmark, degree: str, subjects: str, affiliation: str
 ) -> None:
-    require_role(actor, benchmark, *ROLE_OF_ROUND.values())
+    require_role(actor, benchmark, *REVIEWERS)
     lock_benchmark(benchmark)
     update_profile(actor=actor, name=actor.name, affiliation=affiliation, subjects=subjects)
     actor.affiliation, actor.subjects = affiliation, subjects
@@ -80,7 +80,7 @@ def declare_conflict(*, actor: User, benchmark: Benchmark, party: str) -> int:
 
     All their unfinished ones go, for good: taking only the party's would show who wrote those.
     """
-    require_role(actor, benchmark, *ROLE_OF_ROUND.values())
+    require_role(actor, benchmark, *REVIEWERS)
     lock_benchmark(benchmark)
     party = " ".join(party.split())
     _check_party(party)

@@ -7,13 +7,13 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework.response import Response
 
+from curation.access import REVIEWERS
 from curation.impartiality import confirmed_credentials
 from reviewers import quality
 from reviewers.actions import credentials as actions
 from reviewers.actions.promotions import promote_reviewer
 from reviewers.forms.reviews import ConflictForm, CredentialsForm
 from reviewers.views.credentials import roster
-from reviewers.views.reviewing import REVIEWERS
 from stumper.accounts.access import benchmark_view, members_of
 from stumper.accounts.api import ApiRequest, Search
 from stumper.accounts.models import Benchmark, Role

@@ -9,7 +9,7 @@ from django.urls import path, reverse
 from rest_framework.response import Response
 
 from curation import models
-from curation.access import rounds_of
+from curation.access import REVIEWERS, rounds_of
 from curation.api.screening import describe_screening
 from curation.api.shapes import (
     Asked,
@@ -26,7 +26,6 @@ from reviewers.actions.discussion import comment_as_reviewer
 from reviewers.api.dossiers import Dossier, describe_dossier
 from reviewers.forms.reviews import CommentForm, ReviewForm, SolutionForm
 from reviewers.views import reviewing as pages
-from reviewers.views.reviewing import REVIEWERS
 from stumper.accounts.access import benchmark_view
 from stumper.accounts.api import ApiRequest
 from stumper.accounts.models import Benchmark

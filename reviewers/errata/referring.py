@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from curation.access import ROLE_OF_ROUND
+from curation.access import REVIEWERS
 from curation.impartiality import marks_avoided, qualified_reviewers
 from curation.models import Assignment, ErrorReport
 from curation.models.assignments import ReviewPolicy
@@ -28,7 +28,7 @@ def chase_reports() -> None:
     unsettled = ErrorReport.objects.filter(status__in=ErrorReport.OPEN)
     for benchmark in Benchmark.objects.filter(pk__in=unsettled.values("benchmark")):
         late = Q(changed_at__lt=timezone.now() - TIME_TO_RESPOND)
-        able = qualified_reviewers(ReviewPolicy.of(benchmark), ROLE_OF_ROUND.values())
+        able = qualified_reviewers(ReviewPolicy.of(benchmark), REVIEWERS)
         reports = unsettled.filter(benchmark=benchmark)
         stuck = reports.filter(late | Q(status=Status.WITH_REVIEWER) & ~Q(reviewer__in=able))
         if not stuck.exists():
@@ -49,7 +49,7 @@ def refer(benchmark: Benchmark, among: QuerySet[ErrorReport]) -> None:
     """
     waiting = among.filter(status=Status.WITH_REVIEWER).select_related("revision__question")
     policy = ReviewPolicy.of(benchmark)
-    people = list(qualified_reviewers(policy, ROLE_OF_ROUND.values()))
+    people = list(qualified_reviewers(policy, REVIEWERS))
     avoided, known = marks_avoided(policy, people), {p.pk: Expertise(p.subjects) for p in people}
     held = benchmark.error_reports.filter(status=Status.WITH_REVIEWER)
     load: Counter[int | None] = Counter(held.values_list("reviewer", flat=True))

@@ -15,11 +15,10 @@ from curation.views.reading import image_response
 from reviewers.errata import access, actions
 from reviewers.errata.amending import is_decider, may_send_correction, send_correction
 from reviewers.errata.forms import AnswerForm, CorrectionForm, ReasonForm, ReportForm, RulingForm
-from reviewers.forms.reviews import bind_if
 from reviewers.models import PrizePlan
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
-from stumper.web import announcing, bind, errors_on, paginate
+from stumper.web import announcing, bind, bind_if, errors_on, paginate
 
 Status = ErrorReport.Status
 

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
 
 from curation.forms.fields import TextArea
 from curation.models import Revision
@@ -9,14 +8,6 @@ from curation.models.assignments import ReviewPolicy
 from reviewers.actions.chasing import GRACE
 from reviewers.scales import SCALES
 from stumper.accounts.models import Benchmark
-from stumper.web import Form, bind
-
-
-def bind_if(marker: str, form_class: type[Form], request: HttpRequest, **options: Any) -> Form:
-    """On a page of several forms, bind only the one that posted a field named `marker`."""
-    if marker in request.POST:
-        return bind(form_class, request, **options)
-    return form_class(label_suffix="", **options)
 
 
 class ReviewForm(forms.Form):

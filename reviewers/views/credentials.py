@@ -7,15 +7,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from curation.access import assignments_for
+from curation.access import REVIEWERS, assignments_for
 from curation.impartiality import confirmed_credentials
 from reviewers.access.pool import open_assignments
 from reviewers.actions import credentials as actions
-from reviewers.forms.reviews import ConflictForm, CredentialsForm, bind_if
-from reviewers.views.reviewing import OPEN, REVIEWERS
+from reviewers.forms.reviews import ConflictForm, CredentialsForm
+from reviewers.views.reviewing import OPEN
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role, User
-from stumper.web import announcing, errors_on, paginate, search_term
+from stumper.web import announcing, bind_if, errors_on, paginate, search_term
 
 
 @benchmark_view(*REVIEWERS)

@@ -13,11 +13,11 @@ from reviewers.access.reviews import dossier_for
 from reviewers.actions import decisions as actions
 from reviewers.actions.discussion import comment_on_question
 from reviewers.forms.organising import DecisionForm, ReversalForm
-from reviewers.forms.reviews import CommentForm, bind_if
+from reviewers.forms.reviews import CommentForm
 from reviewers.models import Decision
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
-from stumper.web import errors_on
+from stumper.web import bind_if, errors_on
 
 DISCUSSED = {*STATE_OF_ROUND.values(), State.AWAITING_APPROVAL, State.RETIRED, *actions.DECISIONS}
 

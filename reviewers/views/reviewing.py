@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
-from curation.access import ROLE_OF_ROUND, rounds_of
+from curation.access import REVIEWERS, rounds_of
 from curation.models import Assignment
 from curation.models.assignments import ReviewPolicy
 from curation.screening.results import screening_of
@@ -20,13 +20,12 @@ from reviewers.access.pool import awaits_confirmation, get_assignment_for, queue
 from reviewers.access.reviews import dossier_beside
 from reviewers.actions import reviews as actions
 from reviewers.actions.discussion import comment_as_reviewer
-from reviewers.forms.reviews import CommentForm, ReviewForm, SolutionForm, bind_if
+from reviewers.forms.reviews import CommentForm, ReviewForm, SolutionForm
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role
 from stumper.errors import InputError
-from stumper.web import announcing, bind, errors_on, paginate
+from stumper.web import announcing, bind, bind_if, errors_on, paginate
 
-REVIEWERS = tuple(ROLE_OF_ROUND.values())
 OPEN = Assignment.Status.OPEN
 SHOWN_BEFORE_SOLVING = ("text", "lettered_choices", "image", "image_description", "language")
 
