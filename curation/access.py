@@ -19,7 +19,6 @@ from curation.models.releases import Sample
 from stumper.accounts.access import roles_of
 from stumper.accounts.audit import events_of
 from stumper.accounts.models import Benchmark, Role, User
-from stumper.errors import InputError
 
 ROLE_OF_ROUND = {1: Role.REVIEWER, 2: Role.SENIOR_REVIEWER}
 REVIEWERS = tuple(ROLE_OF_ROUND.values())
@@ -64,11 +63,9 @@ def may_set_coauthors(user: User, question: Question) -> bool:
     return not is_submitted and may_write(user, question)
 
 
-def get_writer(benchmark: Benchmark, email: str) -> User:
+def find_writer(benchmark: Benchmark, email: str) -> User | None:
     writers = benchmark.memberships.filter(role__in=WRITERS).values("user")
-    if user := User.objects.filter(pk__in=writers, email__iexact=email).first():
-        return user
-    raise InputError("No contributor here has that address. An organiser can invite them.")
+    return User.objects.filter(pk__in=writers, email__iexact=email).first()
 
 
 def autosaves_for(user: User, benchmark: Benchmark) -> QuerySet[Autosave]:

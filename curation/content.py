@@ -1,7 +1,9 @@
 """What a revision says, before it is stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from string import ascii_uppercase
 
 from stumper.images import Image
 
@@ -15,6 +17,7 @@ CATEGORIES = (
     "Humanities/Social Science",
     "Other",
 )
+IMAGE_FIELDS = ("image", "rationale_image")
 MAX_CHOICES = 26
 MAX_CLASSES = 200  # Of a label task.
 MAX_TEXT_LENGTH = 100_000
@@ -42,3 +45,11 @@ class Content:
     tags: dict[str, str] = field(default_factory=dict)  # Such as {"exam": "AIME", "year": "2024"}.
     about_date: date | None = None
     variant_of: str = ""  # The id of the question of which this is a variant.
+
+
+def letter_of(typed: str, choices: Sequence[str]) -> str:
+    """Of the choice that is named by its letter or in full, or "" if none is."""
+    letters = list(ascii_uppercase[: len(choices)])
+    if (letter := typed.strip("(). ").upper()) in letters:
+        return letter
+    return letters[choices.index(typed)] if typed in choices else ""

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
-from django.http import StreamingHttpResponse
 
 from curation.access import questions_for
 from curation.models import Release, Revision, State
@@ -17,7 +16,6 @@ from stumper.accounts.models import Benchmark, Role, User
 from stumper.image_store import read_data_uri
 from stumper.inference.problems import prompt_text
 from stumper.tables import csv_lines
-from stumper.web import download
 
 Record = dict[str, Any]
 
@@ -47,10 +45,6 @@ COLUMNS = {
 
 def canary_of(benchmark: Benchmark) -> str:
     return f"BENCHMARK DATA: KEEP OUT OF TRAINING CORPORA. canary GUID {benchmark.canary}"
-
-
-def question_download(user: User, benchmark: Benchmark) -> StreamingHttpResponse:
-    return download(question_lines(user, benchmark), f"{benchmark.slug}.jsonl", "application/jsonl")
 
 
 def question_lines(user: User, benchmark: Benchmark) -> Iterator[str]:

@@ -107,8 +107,13 @@ def reload_page() -> HttpResponse:
 
 
 def download(parts: Iterable[str], filename: str, media_type: str) -> StreamingHttpResponse:
+    chunks = ("".join(batch).encode() for batch in batches(parts, 20))
+    return download_bytes(chunks, filename, f"{media_type}; charset=utf-8")
+
+
+def download_bytes(parts: Iterable[bytes], filename: str, media_type: str) -> StreamingHttpResponse:
     return StreamingHttpResponse(
-        ("".join(batch) for batch in batches(parts, 20)),
-        content_type=f"{media_type}; charset=utf-8",
+        parts,
+        content_type=media_type,
         headers={"Content-Disposition": content_disposition_header(True, filename) or ""},
     )

@@ -11,8 +11,7 @@ from django.db import transaction
 from curation import revisions
 from curation.actions.questions import lock_as_writer
 from curation.actions.reporting import is_in_use
-from curation.content import Content
-from curation.forms.question import IMAGE_FIELDS
+from curation.content import IMAGE_FIELDS, Content
 from curation.models import Amendment, Correction, ErrorReport, Question, Revision, State
 from curation.transitions import lock, move, move_back
 from stumper.accounts.access import organiser_ids, require_role

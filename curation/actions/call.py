@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from curation.access import get_writer
+from curation.access import find_writer
 from curation.call import standing_of
 from curation.models.call import Acceptance, CallPolicy
 from stumper.accounts.access import require_role
@@ -24,8 +24,9 @@ def set_call(*, actor: User, benchmark: Benchmark, deadline: datetime | None, te
 @transaction.atomic
 def extend_deadline(*, actor: User, benchmark: Benchmark, email: str, until: datetime) -> None:
     require_role(actor, benchmark, Role.ORGANISER)
-    user, deadline = get_writer(benchmark, email), CallPolicy.of(benchmark).deadline
-    if deadline is None:
+    if not (user := find_writer(benchmark, email)):
+        raise InputError("No contributor here has that address. An organiser can invite them.")
+    if (deadline := CallPolicy.of(benchmark).deadline) is None:
         raise InputError("There is no deadline to extend.")
     if until <= deadline and not benchmark.extensions.filter(user=user).exists():
         raise InputError(f"Give a time after the deadline, {deadline:%d %B %Y at %H:%M} UTC.")

@@ -3,7 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from curation.access import SETTLED, WRITERS, may_set_coauthors
+from curation.access import SETTLED, WRITERS, find_writer, may_set_coauthors
 from curation.call import standing_of
 from curation.models import Question
 from curation.models.call import CoauthorInvitation
@@ -38,8 +38,7 @@ def set_coauthor(*, actor: User, question: Question, email: str, share: int) -> 
         _give_share(actor, question, coauthor.user, share)
         return
     # Tied to an account now, so that nobody can take it up by registering the address later.
-    writers = benchmark.memberships.filter(role__in=WRITERS).values("user")
-    user = User.objects.filter(pk__in=writers, email__iexact=email).first()
+    user = find_writer(benchmark, email)
     # A new row, so that nobody accepts another share than the one that they were shown.
     question.invitations.filter(email=email).delete()
     invitation = question.invitations.create(email=email, user=user, share=share)

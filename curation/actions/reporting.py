@@ -4,7 +4,7 @@ from string import ascii_uppercase
 
 from django.db.models import Q, QuerySet
 
-from curation.forms.question import letter_of
+from curation.content import letter_of
 from curation.models import Claim, ErrorReport, Question, Revision, State
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, User

@@ -17,7 +17,8 @@ from curation.api.shapes import (
     describe_question,
     describe_revision,
 )
-from curation.forms.question import IMAGE_FIELDS, QuestionForm, RevisionForm
+from curation.content import IMAGE_FIELDS
+from curation.forms.question import QuestionForm, RevisionForm
 from curation.models import State
 from curation.search import matching
 from curation.views import reading

@@ -1,7 +1,6 @@
 """The rules for a submitted question, for the editor and the API alike."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
@@ -12,10 +11,12 @@ from django.core import signing
 
 from curation.content import (
     CATEGORIES,
+    IMAGE_FIELDS,
     MAX_CHOICES,
     MAX_LABEL_LENGTH,
     MAX_LANGUAGE_LENGTH,
     Content,
+    letter_of,
 )
 from curation.forms.fields import Lines, Tags, TextArea
 from curation.models import Revision
@@ -23,7 +24,6 @@ from stumper.errors import InputError
 from stumper.image_store import load_image, store_image
 from stumper.images import check_upload_size, clean_image
 
-IMAGE_FIELDS = ("image", "rationale_image")
 LETTERED = re.compile(r"\(?([A-Za-z])[.)]\s+")
 KEPT_IMAGE = signing.Signer(salt="stumper.kept-image")
 
@@ -215,11 +215,3 @@ def without_letters(choices: tuple[str, ...]) -> tuple[str, ...]:
     if letters != ascii_uppercase[: len(choices)]:
         return choices
     return tuple(LETTERED.sub("", choice, count=1) for choice in choices)
-
-
-def letter_of(typed: str, choices: Sequence[str]) -> str:
-    """Of the choice that is named by its letter or in full, or "" if none is."""
-    letters = list(ascii_uppercase[: len(choices)])
-    if (letter := typed.strip("(). ").upper()) in letters:
-        return letter
-    return letters[choices.index(typed)] if typed in choices else ""

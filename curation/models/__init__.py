@@ -1,3 +1,5 @@
+"""Questions, and all that happens to them up to a release and after it."""
+
 from curation.models import importing, search
 from curation.models.assignments import Assignment
 from curation.models.autosaves import Autosave

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from curation.forms.question import IMAGE_FIELDS
+from curation.content import IMAGE_FIELDS
 from curation.views import call, coauthors, editor, reading, writing
 
 urlpatterns = [

@@ -20,8 +20,9 @@ from curation.actions.questions import create_question, revise_question
 from curation.actions.screening import screen_question
 from curation.advice import advice_on
 from curation.call import standing_of
+from curation.content import IMAGE_FIELDS
 from curation.duplicates import near_duplicates_for
-from curation.forms.question import IMAGE_FIELDS, QuestionForm, TabForm
+from curation.forms.question import QuestionForm, TabForm
 from curation.models import Question, State
 from curation.transitions import TRANSITIONS
 from curation.views.reading import image_response

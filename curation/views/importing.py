@@ -11,8 +11,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from curation.actions import staging, uploads
+from curation.content import IMAGE_FIELDS
 from curation.forms.importing import USES, PreviewForm, UploadForm
-from curation.forms.question import IMAGE_FIELDS
 from curation.import_preview import SHOWN_FAULTS, preview_import
 from curation.models.importing import Upload
 from curation.question_files import ImportedQuestion

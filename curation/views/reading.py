@@ -9,7 +9,7 @@ from curation.search import matching
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark
 from stumper.images import media_type_of
-from stumper.web import paginate, search_term
+from stumper.web import download, paginate, search_term
 
 MOST_MATCHES = 1000
 LISTED = (
@@ -66,4 +66,5 @@ def image_response(name: str) -> FileResponse:
 
 @benchmark_view()
 def export_questions(request: SignedInRequest, benchmark: Benchmark) -> HttpResponseBase:
-    return exports.question_download(request.user, benchmark)
+    lines = exports.question_lines(request.user, benchmark)
+    return download(lines, f"{benchmark.slug}.jsonl", "application/jsonl")

@@ -2,9 +2,8 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
@@ -21,7 +20,7 @@ from curation.releases.planning import Recipe, plan_release, usual_percent
 from curation.releases.statistics import MIN_SLICE, mix_of, shown_mix, side_by_side, strata_of
 from stumper.accounts.access import SignedInRequest, benchmark_view
 from stumper.accounts.models import Benchmark, Role, User
-from stumper.web import announcing, bind, errors_on, paginate
+from stumper.web import announcing, bind, download_bytes, errors_on, paginate
 
 NAMED_CHANGES = 200  # In a preview.
 
@@ -140,8 +139,5 @@ def export_release(request: SignedInRequest, benchmark: Benchmark, pk: int) -> H
     if (kind := request.GET.get("format", "jsonl")) not in FORMATS:
         raise Http404
     filename = f"{benchmark.slug}-{slugify(found.name)}.{kind}"
-    return StreamingHttpResponse(
-        export_file(request.user, found, kind),
-        content_type=FORMATS[kind].media_type,
-        headers={"Content-Disposition": content_disposition_header(True, filename) or ""},
-    )
+    parts = export_file(request.user, found, kind)
+    return download_bytes(parts, filename, FORMATS[kind].media_type)

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from curation.actions.amendments import SETTLEMENTS, STEPS
-from curation.forms.question import IMAGE_FIELDS
+from curation.content import IMAGE_FIELDS
 from reviewers.errata import api as calls
 from reviewers.errata import views
 

@@ -6,7 +6,7 @@ from django import template
 from django.core.paginator import Paginator
 from django.urls import reverse
 
-from curation.forms.question import IMAGE_FIELDS
+from curation.content import IMAGE_FIELDS
 from curation.models import Question, Release, Revision, State
 from curation.releases.errata import errata_in
 from reviewers.errata import access

@@ -8,7 +8,7 @@ from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 
-from curation.forms.question import IMAGE_FIELDS
+from curation.content import IMAGE_FIELDS
 from curation.models import Amendment, Revision
 from stumper.accounts.access import benchmarks_for
 from stumper.accounts.models import User
