@@ -1,5 +1,7 @@
 """Template tags for links within a benchmark, available in every template."""
 
+from functools import lru_cache
+
 from django import template
 from django.template import RequestContext
 from django.urls import reverse
@@ -12,7 +14,14 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def here(context: RequestContext, name: str, *arguments: object) -> str:
     """Like `url`, for a page of the benchmark that is being shown."""
-    return reverse(name, args=[context["request"].benchmark.slug, *arguments])
+    slug = context["request"].benchmark.slug
+    return reverse(name, args=[slug, *arguments]) if arguments else _section(name, slug)
+
+
+@lru_cache(maxsize=2000)
+def _section(name: str, slug: str) -> str:
+    """The tabs ask for some thirty of these on every page."""
+    return reverse(name, args=[slug])
 
 
 @register.simple_tag(takes_context=True)

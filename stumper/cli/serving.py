@@ -17,6 +17,7 @@ from stumper.errors import InputError
 from stumper.process import get_ready_for_pages
 
 WEB_THREADS = 8
+RESPONSE_BUFFER_BYTES = 2**21  # Waitress's 16 MB stay with each thread that has sent a download.
 
 
 def serve(arguments: Namespace) -> None:
@@ -52,6 +53,7 @@ def serve_site(host: str, port: int, greeting: Callable[[str], str]) -> None:
             threads=WEB_THREADS,
             url_scheme=scheme,
             ident=None,
+            outbuf_high_watermark=RESPONSE_BUFFER_BYTES,
             **(behind_proxies if settings.PROXIES else {}),
         )
     except (OSError, ValueError) as error:
