@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-TABLES = "FROM sqlite_master t JOIN"
+TABLES = "FROM (SELECT name FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat%') t JOIN"
 SCHEMA = (
     f"SELECT t.name, c.name, c.type, c.'notnull', c.pk {TABLES} pragma_table_info(t.name) c",
     f"SELECT t.name, k.'from', k.'table' {TABLES} pragma_foreign_key_list(t.name) k",
