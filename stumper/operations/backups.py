@@ -92,6 +92,9 @@ def restore(path: Path) -> None:
                 copy_rows(copy, connections["default"])
     except (BadZipFile, zlib.error) as error:
         raise InputError(f"{path} is damaged, or is not a backup: {error}") from None
+    if (site := connections["default"]).vendor == "postgresql":
+        # Until it has statistics on the new rows, some pages take many times as long.
+        site.cursor().execute("VACUUM ANALYZE")
 
 
 def _check_format(archive: ZipFile) -> None:

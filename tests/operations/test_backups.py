@@ -4,6 +4,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from benchmarks.engine.clusters import scratch_database
@@ -47,6 +48,9 @@ def test_a_site_moves_to_postgresql_and_back_with_every_row_and_file(tmp_path):
             run(source, "stumper", "backup", backup)
             assert backup.stat().st_mode & 0o777 == 0o600
             run(target, "stumper", "restore", backup)
+        with psycopg.connect(url) as database:
+            statistics = "SELECT * FROM pg_stats WHERE tablename = 'curation_question'"
+            assert database.execute(statistics).fetchall()
         assert contents(moved, "--then-write") == before
         assert contents(last, "--then-write") == before
 
