@@ -8,7 +8,7 @@ from statistics import fmean, median
 
 from django.utils import timezone
 
-from curation.access import ROLE_OF_ROUND
+from curation.access import REVIEWERS, ROLE_OF_ROUND
 from curation.models import Assignment
 from curation.models.assignments import ReviewPolicy
 from reviewers.agreement import ordinal_alpha
@@ -100,7 +100,7 @@ def review_quality(benchmark: Benchmark) -> Quality:
     assignments = Assignment.objects.filter(
         revision__question__benchmark=benchmark, round__in=ROLE_OF_ROUND
     )
-    members = benchmark.memberships.filter(role__in=ROLE_OF_ROUND.values())
+    members = benchmark.memberships.filter(role__in=REVIEWERS)
     columns = (*MARK_COLUMNS, "round", "status", "assigned_at", "review__at")
     # In this order the revisions are read as they lie on disk.
     rows = plain_rows(assignments.order_by("revision").values_list(*columns))
