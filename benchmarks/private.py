@@ -1,11 +1,8 @@
 """Time re-scoring, private totals and the exposure log on a site of many runs."""
 
-import argparse
-import os
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.results import copy_run, first_run, timed
+from benchmarks.results import site_of_runs, timed
 
 
 def fix_keys(run: Any) -> None:
@@ -51,20 +48,7 @@ def measure(run: Any) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--questions", type=int, default=10_000)
-    parser.add_argument("--runs", type=int, default=20)
-    options = parser.parse_args()
-    with TemporaryDirectory() as folder:
-        os.environ["STUMPER_DATA_DIR"] = folder
-        os.environ.pop("DATABASE_URL", None)
-        from stumper.cli.site import open_site
-
-        open_site()
-        print("| what | seconds | of the processor |\n|---|---|---|")
-        run = first_run(options.questions)
-        for number in range(1, options.runs):
-            copy_run(run, number)
+    with site_of_runs(__doc__, 10_000) as run:
         fix_keys(run)
         measure(run)
 

@@ -122,9 +122,11 @@ def visit(run: Any) -> None:
         judge_again(actor=actor, run=run, judge=judge)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--questions", type=int, default=25_000)
+@contextmanager
+def site_of_runs(description: str | None, questions: int) -> Iterator[Any]:
+    """A scratch site of the size that the command line asks for. Yields its first run."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--questions", type=int, default=questions)
     parser.add_argument("--runs", type=int, default=20)
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
@@ -137,6 +139,11 @@ def main() -> None:
         run = first_run(options.questions)
         for number in range(1, options.runs):
             copy_run(run, number)
+        yield run
+
+
+def main() -> None:
+    with site_of_runs(__doc__, 25_000) as run:
         visit(run)
 
 
