@@ -18,8 +18,8 @@ from curation.question_files import (
 )
 from curation.revisions import prepare
 from curation.variants import originals_in
-from stumper import bulk
 from stumper.accounts.models import Benchmark
+from stumper.batching import batches
 from stumper.errors import InputError
 
 SHOWN_QUESTIONS = 3
@@ -74,7 +74,7 @@ def preview_import(
     preview = Preview()
     report = preview.report
     questions = benchmark.questions.all() if benchmark else Question.objects.none()
-    for batch in bulk.batches(_read(benchmark, path, columns, task, preview)):
+    for batch in batches(_read(benchmark, path, columns, task, preview)):
         stored = stored_among(questions, [seen.uid for seen in batch])
         if accepted:
             report.drafts_accepted += sum(old.is_imported_draft for old in stored.values())

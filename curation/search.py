@@ -14,7 +14,7 @@ from django.db.models.expressions import RawSQL
 from curation.content import UNSPACED
 from curation.models import Question, Revision
 from curation.models.search import SearchEntry
-from stumper import bulk
+from stumper.batching import batches
 
 ACCENTS = re.compile("[\u0300-\u036f]")
 WORD = re.compile(rf"[^\W_{UNSPACED}]+")
@@ -69,7 +69,7 @@ def index_revisions(most: int | None = None) -> None:
     if SearchEntry.objects.count() == Revision.objects.count():
         return
     missing = Revision.objects.filter(~Exists(SearchEntry.objects.filter(pk=OuterRef("pk"))))
-    for batch in bulk.batches(list(missing.values_list("pk", flat=True)[:most]), BATCH):
+    for batch in batches(list(missing.values_list("pk", flat=True)[:most]), BATCH):
         rows = Revision.objects.filter(pk__in=batch).order_by("pk")
         entries = [
             SearchEntry(pk, _entry(*texts, *tags, *tags.values()))

@@ -13,6 +13,7 @@ from curation.models.assignments import ROUNDS
 from stumper import bulk
 from stumper.accounts.audit import subject_name
 from stumper.accounts.models import AuditEvent, User
+from stumper.batching import batches
 from stumper.errors import InputError
 from stumper.notices.actions import notify
 
@@ -95,6 +96,6 @@ def _enter(questions: Sequence[Question], to: State, actor: User | None, **detai
 
 def accept_imported(question_ids: Sequence[int]) -> None:
     """The one way round review, for drafts that no contributor wrote. The import is the event."""
-    for batch in bulk.batches(question_ids):
+    for batch in batches(question_ids):
         drafts = Question.objects.filter(pk__in=batch, author=None, state=S.DRAFT)
         drafts.update(state=S.ACCEPTED, changed_at=timezone.now())

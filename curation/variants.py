@@ -5,8 +5,8 @@ from collections.abc import Collection
 from curation.access import questions_for
 from curation.models import Question
 from curation.question_files.variants import StoredOriginals, circular, with_ancestors
-from stumper import bulk
 from stumper.accounts.models import Benchmark, User
+from stumper.batching import batches
 from stumper.errors import InputError
 
 
@@ -16,7 +16,7 @@ def originals_in(benchmark: Benchmark | None) -> StoredOriginals:
     links = questions.values_list("uid", "current__variant_of")
 
     def look_up(uids: Collection[str]) -> dict[str, str]:
-        return dict(link for batch in bulk.batches(uids) for link in links.filter(uid__in=batch))
+        return dict(link for batch in batches(uids) for link in links.filter(uid__in=batch))
 
     return look_up
 

@@ -3,22 +3,14 @@
 Rows hold values as the driver takes them: JSON already encoded, and no model instances.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Field, Model
 
-T = TypeVar("T")
 Row = tuple[Any, ...]
-
-
-def batches(items: Iterable[T], size: int = 1000) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch
 
 
 def insert(

@@ -14,7 +14,7 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from stumper.bulk import batches
+from stumper.batching import batches
 from stumper.errors import InputError
 
 Form = TypeVar("Form", bound=BaseForm)

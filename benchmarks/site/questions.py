@@ -16,6 +16,7 @@ from curation.screening.plans import plan_of
 from reviewers.models.reviews import Comment, Decision, Review
 from stumper import bulk
 from stumper.accounts.models import AuditEvent, Role
+from stumper.batching import batches
 from stumper.inference.models import Job
 from stumper.inference.prompts import INSTRUCTIONS
 from stumper.notices.models import Notice
@@ -50,7 +51,7 @@ class Made(NamedTuple):
 
 
 def add_questions(cast: Cast, count: int) -> None:
-    for numbers in bulk.batches(range(count)):
+    for numbers in batches(range(count)):
         made = _write(cast, numbers, count)
         _screen(cast, [each for each in made if S.SCREENING in each.path])
         _review(cast, [each for each in made if S.ROUND_1 in each.path])

@@ -13,7 +13,7 @@ from benchmarks.engine.processes import Process
 from benchmarks.engine.sites import Site
 from benchmarks.site.servers import HOST, Reply, Server, free_port
 from benchmarks.site.sites import PASSWORD, SLUG
-from stumper.bulk import batches
+from stumper.batching import batches
 
 REVIEWERS = 8
 FEEDBACK = "Hard, and well posed."

@@ -9,11 +9,11 @@ from curation import revisions
 from curation.models import Question, State
 from curation.question_files import Fault, FaultyFileError, ImportedQuestion
 from curation.transitions import accept_imported
-from stumper import bulk
 from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
+from stumper.batching import batches
 
 
 @dataclass
@@ -62,9 +62,9 @@ def import_questions(
     update: bool = False,
 ) -> ImportReport:
     """Store the questions as they are read. `actions.staging` reads them before it locks."""
-    batches = bulk.batches(prepared(questions))
+    incoming = batches(prepared(questions))
     return store(
-        actor=actor, benchmark=benchmark, batches=batches, accepted=accepted, update=update
+        actor=actor, benchmark=benchmark, batches=incoming, accepted=accepted, update=update
     )
 
 

@@ -16,6 +16,7 @@ from stumper.accounts.access import require_role
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.audit import record
 from stumper.accounts.models import Benchmark, Role, User
+from stumper.batching import batches
 from stumper.errors import InputError
 
 MAX_NAME_LENGTH = 90
@@ -74,7 +75,7 @@ def seal_release(
             notes = [(each.question_id, each.reason) for each in part.changes if each.reason]
             bulk.insert(ReleaseNote, ["question", "reason"], notes, release=release.pk)
         for uids, is_removed in ((plan.recipe.remove, True), (plan.recipe.readd, False)):
-            for batch in bulk.batches(uids):
+            for batch in batches(uids):
                 ids = list(benchmark.questions.filter(uid__in=batch).values_list("pk"))
                 bulk.insert(Removal, ["question"], ids, release=sealed[0].pk, is_removed=is_removed)
     return sealed[0]
@@ -91,7 +92,7 @@ def _seal(actor: User, release: Release, entries: Sequence[Entry], **detail: Any
     release.strata = strata_of(entries)
     release.size, release.sealed_by = len(entries), actor
     release.save()
-    for batch in bulk.batches(entries, 5000):
+    for batch in batches(entries, 5000):
         rows = [(each.revision_id,) for each in batch]
         bulk.insert(ReleaseItem, ["revision"], rows, release=release.pk)
     record(actor, "release.sealed", release, content_hash=release.content_hash, **detail)
@@ -108,7 +109,7 @@ def release_of(*, actor: User, benchmark: Benchmark, revision_ids: Sequence[int]
     if existing:
         return existing
     entries: list[Entry] = []
-    for batch in bulk.batches(revision_ids):
+    for batch in batches(revision_ids):
         found = {e.revision_id: e for e in entries_of(Revision.objects.filter(pk__in=batch))}
         entries += [found[pk] for pk in batch]
     plan = Plan(recipe=Recipe(), basis="", private_percent=0)

@@ -17,8 +17,8 @@ from curation.duplicates.sketches import Sketches, sketch
 from curation.question_files import ColumnMap, ImportedQuestion, LabelTask, read_questions
 from curation.revisions import Prepared
 from curation.variants import originals_in
-from stumper import bulk
 from stumper.accounts.models import Benchmark, User
+from stumper.batching import batches
 
 
 @dataclass
@@ -35,7 +35,7 @@ class StagedFile:
             texts.append(wording(question.content.text, question.content.choices))
             return question
 
-        for batch in bulk.batches(prepared(map(noted, questions))):
+        for batch in batches(prepared(map(noted, questions))):
             # Plain tuples are pickled several times faster than named ones.
             pickle.dump([(*row, tuple(columns)) for *row, columns in batch], self.spool)
             self.sketches.append(sketch(texts))

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from curation.duplicates.sketches import BINS, Sketches, closest, sketch
 from curation.models import Question, State
 from curation.models.importing import SketchBlock
-from stumper import bulk
 from stumper.accounts.actions.benchmarks import lock_benchmark
 from stumper.accounts.models import Benchmark
+from stumper.batching import batches
 from stumper.inference.models import Problem
 
 Ids = NDArray[np.int64]
@@ -77,7 +77,7 @@ def _sketches_of(benchmark: Benchmark, wanted: Ids) -> tuple[Ids, Sketches]:
 
 def _sketch_again(ids: Ids) -> Sketches:
     parts = [sketch([])]
-    for batch in bulk.batches(ids.tolist(), FEW):
+    for batch in batches(ids.tolist(), FEW):
         found = Problem.objects.filter(pk__in=batch).values_list("pk", "text", "choices")
         texts = {pk: wording(text, choices) for pk, text, choices in found}
         parts.append(sketch([texts[pk] for pk in batch]))

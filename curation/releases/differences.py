@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from curation.models import Release, ReleaseItem, Revision
 from curation.models.releases import ReleaseNote
 from curation.releases.entries import Entry, entries_of
-from stumper.bulk import batches
+from stumper.batching import batches
 from stumper.keeping import kept
 
 KINDS = ("updated", "removed", "re-added", "added")

@@ -12,7 +12,7 @@ from curation.releases.card import DATA_FILE, change_log_lines, data_card
 from curation.releases.parquet import write_parquet
 from stumper.accounts.audit import record
 from stumper.accounts.models import User
-from stumper.bulk import batches
+from stumper.batching import batches
 from stumper.errors import InputError
 
 

@@ -11,8 +11,8 @@ from django.db.models import Q, QuerySet
 from curation.models import Revision
 from curation.models.releases import ReleaseItem, Sample
 from curation.releases.entries import Entry
-from stumper import bulk
 from stumper.accounts.models import Benchmark
+from stumper.batching import batches
 from stumper.inference.models import Problem
 from stumper.inference.problems import digest
 from stumper.keeping import kept
@@ -75,7 +75,7 @@ def _kinship_of(entries: list[Entry]) -> "Kinship":
     from curation.duplicates.index import wording
 
     items = {}
-    for ids in bulk.batches(sorted(entry.revision_id for entry in entries)):
+    for ids in batches(sorted(entry.revision_id for entry in entries)):
         rows = Problem.objects.filter(pk__in=ids)
         for pk, text, choices, image, key in rows.values_list(
             "pk", "text", "choices", "image", "answer"

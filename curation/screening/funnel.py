@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from django.db import connection
 
 from curation.models import State
-from stumper import bulk
 from stumper.accounts.models import Benchmark
+from stumper.batching import batches
 
 # Plain SQL, as the ORM cannot add up groups of groups. Most questions' states tell whether they
 # were ever submitted. Each of the others gets a row of its own, and the audit log is asked.
@@ -96,6 +96,6 @@ def _ever_submitted(benchmark: Benchmark, question_ids: Iterable[int]) -> set[st
     moves = benchmark.events.filter(kind="question.moved", detail__after=State.ROUND_1)
     return {
         subject
-        for batch in bulk.batches((f"question:{pk}" for pk in question_ids), 10_000)
+        for batch in batches((f"question:{pk}" for pk in question_ids), 10_000)
         for subject in moves.filter(subject__in=batch).values_list("subject", flat=True)
     }

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import F
 
 from grading.models import Run
-from stumper.bulk import batches
+from stumper.batching import batches
 from stumper.inference.models.work import status_of
 from stumper.inference.outcomes import Source
 from stumper.tables import csv_lines

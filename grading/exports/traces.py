@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grading.models import Run
-from stumper.bulk import batches
+from stumper.batching import batches
 from stumper.inference.models import Trace, Turn
 
 TURN_FIELDS = (

@@ -12,7 +12,7 @@ from curation.models import Question, Release
 from grading.exposure.sources import Party, Seen, blinded, explained, records, transfers
 from grading.exposure.tallies import tallies_of, tally
 from stumper.accounts.models import User
-from stumper.bulk import batches
+from stumper.batching import batches
 from stumper.errors import InputError
 from stumper.tables import csv_lines
 

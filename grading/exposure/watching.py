@@ -14,7 +14,8 @@ from django.http import HttpRequest, HttpResponseBase
 
 from curation.models import Revision
 from grading.models import Sighting
-from stumper.bulk import among, batches
+from stumper.batching import batches
+from stumper.bulk import among
 from stumper.inference.models import Problem
 
 Respond = Callable[[HttpRequest], HttpResponseBase]

@@ -10,6 +10,7 @@ from grading.actions.runs import save_run, twin_of
 from grading.models import Rescoring, Run
 from stumper import bulk
 from stumper.accounts.actions.benchmarks import lock_benchmark
+from stumper.batching import batches
 from stumper.inference.actions.jobs import plan_job_like, reopen
 from stumper.inference.models import Attempt, Job
 from stumper.inference.outcomes import Reason, Stage
@@ -65,7 +66,7 @@ def _obstacle(job: Job, items: QuerySet[ReleaseItem]) -> str:
 def _fill(job: Job, source: Run, items: QuerySet[ReleaseItem]) -> None:
     job.save()
     names = ("problem", "repeat", "stage", "reply", *MARK)
-    for batch in bulk.batches(_attempts(source, items), 5000):
+    for batch in batches(_attempts(source, items), 5000):
         bulk.insert(Attempt, names, batch, job=job.pk)
     # This finds the replies of the model's other runs too: to a re-added question, for one.
     reopen(job, asks_model=True)

@@ -12,7 +12,7 @@ from grading.leaderboard import Entry, Leaderboard
 from grading.metrics.difficulty import Difficulty, difficulty_of
 from grading.names import named_entries
 from grading.trends.arrays import questions_of
-from stumper import bulk
+from stumper.batching import batches
 
 DIFFICULTY_COLUMNS = ("id", "revision", "difficulty", "scored_by", "solved_by", "unscored_by")
 
@@ -66,7 +66,7 @@ class Saturation:
         return list(self.difficulty.ids[self.difficulty.hardest_first()].tolist())
 
     def rows(self, revision_ids: Sequence[int]) -> Iterator[dict[str, Any]]:
-        for batch in bulk.batches(revision_ids):
+        for batch in batches(revision_ids):
             uids = dict(Revision.objects.filter(pk__in=batch).values_list("pk", "question__uid"))
             yield from (self.row(pk, uids[pk]) for pk in batch)
 

@@ -11,7 +11,7 @@ from grading.leaderboard import leaderboard_of
 from grading.metrics.passes import PassFigures
 from grading.tools.grid import Grid, Row, describe_grid, describe_row, grid_of
 from grading.tools.signs import legend, sign_of
-from stumper.bulk import batches
+from stumper.batching import batches
 from stumper.cli.finding import find_release
 from stumper.cli.output import write
 from stumper.errors import InputError

@@ -13,11 +13,11 @@ from grading.retrieval.methods.data import (
     Progress,
     Queries,
     Retrieved,
-    batched,
     unwatched,
 )
 from grading.retrieval.methods.ordering import Positions, Scores, Shortlists
 from grading.retrieval.methods.words import Language, TermMaker, words
+from stumper.batching import batches
 
 K1, B = 1.5, 0.75
 BLOCK = 2000
@@ -83,7 +83,7 @@ class _Index:
         self.postings: dict[int, tuple[Positions, Scores]] = {}
         lengths: list[int] = []
         pairs: defaultdict[int, bytearray] = defaultdict(bytearray)  # Of document and count.
-        for block in batched(corpus.read(), BLOCK):
+        for block in batches(corpus.read(), BLOCK):
             progress("Indexing", len(self.ids), corpus.size)
             texts = [list(map(vocabulary.__getitem__, words(each.content))) for each in block]
             terms = np.fromiter(chain.from_iterable(texts), np.int64)

@@ -15,7 +15,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from grading.retrieval.methods.data import RetrievalError, batched
+from grading.retrieval.methods.data import RetrievalError
+from stumper.batching import batches
 
 Input = TypeVar("Input")
 Vectors = NDArray[np.float32]
@@ -115,7 +116,7 @@ class Cache:
             )
 
     def _select(self, columns: str, keys: Sequence[bytes]) -> Iterator[tuple]:
-        for some in batched(keys, KEYS_AT_ONCE):
+        for some in batches(keys, KEYS_AT_ONCE):
             query = f"SELECT {columns} FROM results WHERE key IN ({','.join('?' * len(some))})"
             yield from self.database.execute(query, some).fetchall()
 

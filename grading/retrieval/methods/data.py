@@ -1,15 +1,12 @@
 """What readers, retrievers and figures hand to each other."""
 
 import importlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
 from types import ModuleType
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from stumper.errors import InputError
-
-T = TypeVar("T")
 
 DEPTH = 100  # Results kept for each query.
 
@@ -67,12 +64,6 @@ class Retrieved:
 
 def unwatched(step: str, done: int, total: int) -> None:
     """The `Progress` of work that nobody follows."""
-
-
-def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 def from_extra(module: str, extra: str) -> ModuleType:

@@ -16,10 +16,10 @@ from grading.retrieval.methods.data import (
     Queries,
     Ranking,
     Retrieved,
-    batched,
     unwatched,
 )
 from grading.retrieval.methods.ordering import Shortlists
+from stumper.batching import batches
 
 Role = Literal["query", "document"]
 
@@ -81,7 +81,7 @@ def _embed(
     ids: list[str] = []
     keys: list[bytes] = []
     step = "Embedding queries" if role == "query" else "Embedding documents"
-    for block in batched(((name, text) for name, text in records if text), DOCUMENT_BLOCK):
+    for block in batches(((name, text) for name, text in records if text), DOCUMENT_BLOCK):
         names, texts = zip(*block, strict=True)
         more = [key_of(role, prefix, text) for text in texts]
         compute = partial(embedder.embed, role=role, prefix=prefix)

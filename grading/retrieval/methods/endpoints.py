@@ -10,9 +10,10 @@ import numpy as np
 
 from grading.retrieval.methods.cache import Computing, Vectors
 from grading.retrieval.methods.calls import Batch, Calls
-from grading.retrieval.methods.data import RetrievalError, batched
+from grading.retrieval.methods.data import RetrievalError
 from grading.retrieval.methods.dense import Role, unit_length
 from grading.retrieval.methods.rerank import Pair
+from stumper.batching import batches
 from stumper.errors import InputError
 from stumper.inference.models import Endpoint
 from stumper.inference.wire.request import Json
@@ -46,7 +47,7 @@ class EndpointEmbedder:
         calls = Calls(self.endpoint, "/embeddings", write, _read_embeddings, alone=role == "query")
         return calls.make(
             Batch(positions, [texts[at][: self.max_characters] for at in positions])
-            for positions in batched(range(len(texts)), self.batch_size)
+            for positions in batches(range(len(texts)), self.batch_size)
         )
 
 
@@ -73,7 +74,7 @@ class EndpointReranker:
         return Calls(self.endpoint, "/rerank", self._write, _read_scores, alone=True).make(
             Batch(some, [pairs[at].document[cut] for at in some], pairs[some[0]].query[cut])
             for _, positions in groupby(range(len(pairs)), lambda at: pairs[at].query_id)
-            for some in batched(positions, RERANK_BATCH[self.wire])
+            for some in batches(positions, RERANK_BATCH[self.wire])
         )
 
     def _write(self, batch: Batch) -> Json:

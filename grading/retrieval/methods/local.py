@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from grading.retrieval.methods.cache import Computed, Computing, key_of
-from grading.retrieval.methods.data import RetrievalError, batched, from_extra
+from grading.retrieval.methods.data import RetrievalError, from_extra
 from grading.retrieval.methods.dense import Role, unit_length
 from grading.retrieval.methods.rerank import Pair
+from stumper.batching import batches
 from stumper.errors import InputError
 
 EXTRA = "local-models"
@@ -106,7 +107,7 @@ class _LocalModel:
 
     def _in_parts(self, order: Sequence[int], inputs: Sequence[Any], run: Callable) -> Computing:
         size = CPU_BATCH if self.model.device.type == "cpu" else GPU_BATCH
-        for positions in batched(order, size * BATCHES_IN_A_PART):
+        for positions in batches(order, size * BATCHES_IN_A_PART):
             started = perf_counter()
             try:
                 values = run([inputs[at] for at in positions], batch_size=size)

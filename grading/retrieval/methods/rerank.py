@@ -12,10 +12,10 @@ from grading.retrieval.methods.data import (
     Queries,
     Ranking,
     Retrieved,
-    batched,
     unwatched,
 )
 from grading.retrieval.methods.ordering import best_first
+from stumper.batching import batches
 
 QUERY_BLOCK = 256
 
@@ -57,7 +57,7 @@ def rerank(
         progress("Reranking", finished + done, total)
 
     with open_cache(cache, reranker.identity()) as stored:
-        for block in batched(candidates, QUERY_BLOCK):
+        for block in batches(candidates, QUERY_BLOCK):
             places, pairs, keys = [], [], []
             for query in block:
                 names = [name for name in candidates[query] if name in texts]

@@ -9,6 +9,7 @@ from django.db.models.functions import Concat
 from django.utils import timezone
 
 from stumper import bulk
+from stumper.batching import batches
 from stumper.errors import InputError
 from stumper.inference import sandbox
 from stumper.inference.models import Approval, Attempt, Job, ModelConfig
@@ -56,7 +57,7 @@ def start_job(job: Job, problem_ids: Iterable[int], repeats: int = 1) -> Job:
     _require_leave(job)
     job.save()
     owed = ((problem_id, repeat) for problem_id in problem_ids for repeat in range(repeats))
-    for batch in bulk.batches(owed, 5000):
+    for batch in batches(owed, 5000):
         bulk.insert(Attempt, ("problem", "repeat"), batch, job=job.pk)
     _reuse_replies(job)
     wake_workers()

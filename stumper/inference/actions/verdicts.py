@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from stumper import bulk
 from stumper.accounts.models import User
+from stumper.batching import batches
 from stumper.errors import InputError
 from stumper.inference.actions.jobs import reopen, require_leave_to_call
 from stumper.inference.models import Attempt, Call, Job, Verdict
@@ -73,7 +74,7 @@ def mark_replies_of(source: Job, job: Job) -> None:
     """Start a job that marks another's replies. An attempt without one stays unscored."""
     _start(job)
     names = ("problem", "repeat", "reply", "reason", "error")
-    for batch in bulk.batches(source.attempts.order_by("pk").values_list(*names), 5000):
+    for batch in batches(source.attempts.order_by("pk").values_list(*names), 5000):
         rows = [
             (*row[:3], "", "", int(Stage.CHECK)) if row[2] else (*row, int(Stage.DONE))
             for row in batch
@@ -95,7 +96,7 @@ def take_later_replies(source: Job, job: Job) -> None:
 def mark_given_replies(replies: Iterable[tuple[int, int, Reply]], job: Job) -> None:
     """Start a job that marks replies made elsewhere. Each comes after its problem and repeat."""
     _start(job)
-    for batch in bulk.batches(replies):
+    for batch in batches(replies):
         rows = [(problem, repeat, str(r.failure), r.error) for problem, repeat, r in batch]
         names = ("problem", "repeat", "reason", "error")
         ids = bulk.insert(Attempt, names, rows, job=job.pk, stage=Stage.DONE)

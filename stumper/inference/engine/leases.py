@@ -9,6 +9,7 @@ from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from stumper import bulk
+from stumper.batching import batches
 from stumper.inference.engine import allowance, conversations
 from stumper.inference.engine.tasks import Mark, Task
 from stumper.inference.models import Attempt, Job, Verdict, Worker
@@ -114,5 +115,5 @@ def _find_marks_by_judge(tasks: Sequence[Task]) -> None:
 
 
 def release(worker: Worker, attempt_ids: Iterable[int]) -> None:
-    for batch in bulk.batches(attempt_ids):
+    for batch in batches(attempt_ids):
         worker.attempts.filter(pk__in=batch).update(worker=None)

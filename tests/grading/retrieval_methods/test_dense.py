@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from grading.retrieval.methods import dense as module
 from grading.retrieval.methods.cache import Computed
-from grading.retrieval.methods.data import Corpus, Document, RetrievalError, batched
+from grading.retrieval.methods.data import Corpus, Document, RetrievalError
 from grading.retrieval.methods.dense import dense
 from grading.retrieval.methods.ordering import Shortlists, best_first
+from stumper.batching import batches
 
 TEXTS = {f"d{number}": f"text {number}" for number in range(20)}
 QUERIES = {"a": "one", "b": "two"}
@@ -41,7 +42,7 @@ class Hashing:
         return np.random.default_rng(zlib.crc32(text.encode())).random(self.dimensions, "f") - 0.5
 
     def embed(self, texts, role, prefix):
-        for positions in batched(range(len(texts)), 4):
+        for positions in batches(range(len(texts)), 4):
             batch = [prefix + texts[at] for at in positions]
             self.seen += batch
             yield Computed(positions, np.array([*map(self.vector, batch)]), len(batch))
@@ -56,7 +57,7 @@ def search(model, cache, texts=TEXTS, queries=QUERIES, **options):
 @given(st.dictionaries(st.text("aB1é", max_size=3), st.integers(-2, 2)), *[st.integers(1, 9)] * 2)
 def test_a_shortlist_is_the_start_of_the_whole_order(scores, depth, block):
     shortlists, values = Shortlists(list(scores), 1, depth), np.float32([*scores.values()])
-    for positions in batched(range(len(scores)), block):
+    for positions in batches(range(len(scores)), block):
         shortlists.offer(0, np.array(positions), values[positions])
     assert list(shortlists.of(0).items()) == list(best_first(scores, depth).items())
 
